@@ -1,0 +1,78 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::keyword::keywords;
+
+keywords!(
+    /// Where a call comes from. The transport names it; a caller never does.
+    Surface {
+        App = "app",
+        Cli = "cli",
+        SessionAgent = "session_agent",
+        Mcp = "mcp",
+        Voice = "voice",
+        Remote = "remote",
+    }
+);
+
+impl Surface {
+    /// A model, not a person, is calling.
+    pub fn is_agent(self) -> bool {
+        matches!(self, Self::SessionAgent | Self::Mcp)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::App => "App",
+            Self::Cli => "CLI",
+            Self::SessionAgent => "Session agent",
+            Self::Mcp => "External MCP",
+            Self::Voice => "Voice",
+            Self::Remote => "Remote",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Caller {
+    pub surface: Surface,
+    /// The session that a `session_agent` belongs to.
+    pub session_key: Option<String>,
+    /// What an MCP host calls itself. It is the host's own claim.
+    pub name: Option<String>,
+    /// The call is a press on a notification, which shows too little to allow high risk.
+    #[serde(default)]
+    pub from_notification: bool,
+}
+
+impl Caller {
+    pub fn on(surface: Surface) -> Self {
+        Self { surface, session_key: None, name: None, from_notification: false }
+    }
+
+    pub fn app() -> Self {
+        Self::on(Surface::App)
+    }
+
+    pub fn notification() -> Self {
+        Self { from_notification: true, ..Self::app() }
+    }
+
+    pub fn session_agent(session_key: impl Into<String>) -> Self {
+        Self { session_key: Some(session_key.into()), ..Self::on(Surface::SessionAgent) }
+    }
+
+    pub fn mcp_host(name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..Self::on(Surface::Mcp) }
+    }
+
+    /// Equal for calls from the same requester, across connections and restarts.
+    pub fn identity(&self) -> String {
+        format!("{}:{}", self.surface, self.session_key.as_deref().or(self.name.as_deref()).unwrap_or_default())
+    }
+
+    /// People see every session; an agent sees its own.
+    pub fn sees_session(&self, session_key: Option<&str>) -> bool {
+        !self.surface.is_agent() || (session_key.is_some() && session_key == self.session_key.as_deref())
+    }
+}

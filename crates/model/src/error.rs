@@ -1,0 +1,61 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::keyword::keywords;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+keywords!(ErrorCode {
+    Invalid = "invalid",
+    NotFound = "not_found",
+    /// The request left `open` before this answer came. The message says what happened to it.
+    AlreadyDecided = "already_decided",
+    /// An invariant or a policy forbids this caller to do it.
+    Refused = "refused",
+    /// The target is no longer as it was previewed.
+    Changed = "changed",
+    /// No inbox is running, or no route to the agent is open.
+    Unavailable = "unavailable",
+    Failed = "failed",
+});
+
+/// The one error that crosses the API. The message is for people: it names the cause and the next step.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{message}")]
+#[ts(rename = "ApiError")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::Invalid, message)
+    }
+
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::NotFound, message)
+    }
+
+    pub fn refused(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::Refused, message)
+    }
+
+    pub fn unavailable(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::Unavailable, message)
+    }
+
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::Failed, message)
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::failed(format!("Could not read or write JSON: {error}"))
+    }
+}

@@ -1,0 +1,82 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Caller, RequestRow, Surface, Timestamp, keyword::keywords};
+
+keywords!(ActorKind {
+    Person = "person",
+    Rule = "rule",
+    Grant = "grant",
+    Judge = "judge",
+    Agent = "agent",
+    /// Sayso itself: a deadline, a lost hook, a restart.
+    System = "system",
+});
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Actor {
+    pub kind: ActorKind,
+    pub surface: Option<Surface>,
+    /// "notification", an MCP host's name, or the id of the rule or grant.
+    pub detail: Option<String>,
+}
+
+impl Actor {
+    pub const AGENT: Self = Self { kind: ActorKind::Agent, surface: None, detail: None };
+    pub const SYSTEM: Self = Self { kind: ActorKind::System, surface: None, detail: None };
+
+    pub fn automatic(kind: ActorKind, id: impl Into<String>) -> Self {
+        Self { kind, surface: None, detail: Some(id.into()) }
+    }
+}
+
+impl From<&Caller> for Actor {
+    fn from(caller: &Caller) -> Self {
+        Self {
+            kind: if caller.surface.is_agent() { ActorKind::Agent } else { ActorKind::Person },
+            surface: Some(caller.surface),
+            detail: if caller.from_notification { Some("notification".to_owned()) } else { caller.name.clone() },
+        }
+    }
+}
+
+keywords!(Event {
+    Opened = "opened",
+    Approved = "approved",
+    Rejected = "rejected",
+    Canceled = "canceled",
+    Delivered = "delivered",
+    Executed = "executed",
+    Failed = "failed",
+    /// Something learned afterwards, such as that the terminal had answered first.
+    Remarked = "remarked",
+    /// An action changed something without a request, because its policy allowed it.
+    Performed = "performed",
+    /// The gate turned down an agent's attempt to answer or configure.
+    Refused = "refused",
+});
+
+/// One line of the append-only record.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HistoryEntry {
+    /// Rises with every entry. Pass the last one as `before` for the next page.
+    #[ts(type = "number")]
+    pub seq: i64,
+    pub at: Timestamp,
+    pub event: Event,
+    pub actor: Actor,
+    /// Why: the person's words, the rule's reason or the error.
+    pub note: Option<String>,
+    pub request_id: Option<String>,
+    pub action: Option<String>,
+}
+
+/// A decision, or an action that needed none.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HistoryItem {
+    #[serde(flatten)]
+    pub entry: HistoryEntry,
+    pub summary: String,
+    /// The request as it is now.
+    pub request: Option<RequestRow>,
+}

@@ -1,0 +1,45 @@
+//! The words that every other crate shares. Nothing here does I/O.
+
+mod keyword;
+
+mod agent;
+mod caller;
+mod change;
+mod error;
+mod grant;
+mod history;
+pub mod limits;
+mod notice;
+mod policy;
+mod preview;
+mod request;
+mod response;
+mod session;
+mod settings;
+mod subject;
+pub mod text;
+mod transcript;
+pub mod typescript;
+
+pub use agent::*;
+pub use caller::*;
+pub use change::*;
+pub use error::*;
+pub use grant::*;
+pub use history::*;
+pub use notice::*;
+pub use policy::*;
+pub use preview::*;
+pub use request::*;
+pub use response::*;
+pub use session::*;
+pub use settings::*;
+pub use subject::*;
+pub use transcript::*;
+
+pub type Timestamp = chrono::DateTime<chrono::Utc>;
+
+/// The present, at the millisecond precision that the store keeps.
+pub fn now() -> Timestamp {
+    chrono::SubsecRound::trunc_subsecs(chrono::Utc::now(), 3)
+}

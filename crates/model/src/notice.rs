@@ -1,0 +1,28 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Timestamp, keyword::keywords};
+
+keywords!(NoticeKind {
+    /// From `user.notify`: the requester's own words.
+    Message = "message",
+    /// Things did not go as the person decided.
+    Warning = "warning",
+    /// An agent tried to answer a request or to configure Sayso.
+    Refused = "refused",
+});
+
+/// Something to know. It blocks nobody and is outside the inbox's count.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Notice {
+    pub id: String,
+    pub kind: NoticeKind,
+    pub title: String,
+    pub body: Option<String>,
+    /// The agent or program that it is about.
+    pub source: Option<String>,
+    pub project: Option<String>,
+    pub session_key: Option<String>,
+    pub request_id: Option<String>,
+    pub created_at: Timestamp,
+}

@@ -1,0 +1,157 @@
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::{
+    Actor, Caller, Choice, GrantOffer, HistoryEntry, Notice, Preview, Response, Session, Subject, SubjectKind, Surface,
+    Timestamp, keyword::keywords,
+};
+
+keywords!(Kind { Permission = "permission", UserAction = "user_action", Approval = "approval" });
+
+keywords!(State {
+    Open = "open",
+    Approved = "approved",
+    Executed = "executed",
+    Failed = "failed",
+    Rejected = "rejected",
+    Canceled = "canceled",
+});
+
+keywords!(CancelReason {
+    Expired = "expired",
+    Withdrawn = "withdrawn",
+    AnsweredElsewhere = "answered_elsewhere",
+    HandedBack = "handed_back",
+});
+
+keywords!(Risk { Low = "low", Medium = "medium", High = "high" });
+
+/// One finding of triage, in plain words.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Reason {
+    /// The id of the rule that found it.
+    pub rule: String,
+    pub risk: Risk,
+    pub text: String,
+    pub detail: Option<String>,
+    /// The part of the command that this is about.
+    pub span: Option<Span>,
+}
+
+/// A range of Unicode code points, with the end left out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// The part of a request that a list shows. It stays small however large the request is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RequestRow {
+    pub id: String,
+    pub kind: Kind,
+    pub state: State,
+    pub subject_kind: SubjectKind,
+    /// Computed by Sayso from the input. For a command it is the command, shortened around its riskiest part.
+    pub summary: String,
+    /// The summary leaves something out, so the request must not be allowed from it alone.
+    pub summary_is_cut: bool,
+    pub question_count: u32,
+    pub risk: Option<Risk>,
+    pub created_at: Timestamp,
+    pub expires_at: Option<Timestamp>,
+    pub agent: Option<String>,
+    /// Who asks, for people: the agent's name, an MCP host's, or "A script".
+    pub asker: String,
+    /// The agent's own id for the session.
+    pub session_id: Option<String>,
+    pub session_key: Option<String>,
+    pub session_title: Option<String>,
+    /// The type of the subagent that asks, if one does.
+    pub subagent: Option<String>,
+    pub project: Option<String>,
+    pub cwd: Option<String>,
+    pub branch: Option<String>,
+    /// Made by "Send a sample request". Allowing it runs nothing.
+    pub sample: bool,
+    pub action: Option<String>,
+    /// The surface that proposed an approval or asked a question.
+    pub surface: Option<Surface>,
+    pub cancel_reason: Option<CancelReason>,
+    pub decided_at: Option<Timestamp>,
+    pub decided_by: Option<Actor>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Request {
+    #[serde(flatten)]
+    pub row: RequestRow,
+    #[serde(flatten)]
+    pub body: RequestBody,
+    /// The agent's id for the tool call, where it could be matched.
+    pub call_id: Option<String>,
+    pub response: Option<Response>,
+    /// When the agent got the response.
+    pub delivered_at: Option<Timestamp>,
+    /// What an approved action returned. Of anything that failed, it is `{"error": {"code", "message"}}`.
+    pub result: Option<Value>,
+}
+
+/// What was asked. It never changes after the request arrives.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RequestBody {
+    pub subject: Subject,
+    pub tool: Option<String>,
+    /// The tool's input or the action's arguments, as received.
+    pub input: Value,
+    /// What the requester says about it. Sayso has not checked this.
+    pub requester_words: Option<String>,
+    pub requester: Option<Caller>,
+    pub subagent_id: Option<String>,
+    pub reasons: Vec<Reason>,
+    pub preview: Option<Preview>,
+    /// The responses that this request accepts, the primary one first.
+    pub choices: Vec<Choice>,
+    /// The ways in which an approval can also mean "don't ask again".
+    pub grant_offers: Vec<GrantOffer>,
+    /// Why a permission request has no grant offers.
+    pub no_grant_because: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RequestDetail {
+    #[serde(flatten)]
+    pub request: Request,
+    pub history: Vec<HistoryEntry>,
+}
+
+/// All that needs the person.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct InboxView {
+    /// Open requests of every kind, oldest first.
+    pub requests: Vec<RequestRow>,
+    /// Sessions that finished a turn and await a prompt, oldest first.
+    pub your_turn: Vec<Session>,
+    /// Newest first.
+    pub notices: Vec<Notice>,
+}
+
+impl RequestRow {
+    /// The state as a phrase that completes "It was …".
+    pub fn fate(&self) -> &'static str {
+        match (self.state, self.kind, self.cancel_reason) {
+            (State::Open, ..) => "left open",
+            (State::Approved | State::Executed, Kind::Permission, _) => "allowed",
+            (State::Approved | State::Executed, ..) if self.subject_kind == SubjectKind::Questions => "answered",
+            (State::Approved | State::Executed, ..) => "approved",
+            (State::Failed, ..) => "approved, and then failed",
+            (State::Rejected, Kind::Permission, _) => "denied",
+            (State::Rejected, ..) => "rejected",
+            (State::Canceled, _, Some(CancelReason::Expired)) => "left until it expired",
+            (State::Canceled, _, Some(CancelReason::AnsweredElsewhere)) => "answered in the terminal",
+            (State::Canceled, _, Some(CancelReason::HandedBack)) => "handed back to the terminal",
+            (State::Canceled, ..) => "withdrawn",
+        }
+    }
+}

@@ -1,0 +1,508 @@
+/**
+ * One action as the registry describes it.
+ */
+export type ActionInfo = { id: string, title: string, description: string, area: string, effect: Effect, aliases: Array<string>, input_schema: JsonValue, 
+/**
+ * The policy in force on each surface.
+ */
+policies: { [key in Surface]?: Policy }, 
+/**
+ * One for each surface, in the order of `Surface`.
+ */
+cells: Array<PolicyCell>, };
+
+export type Actor = { kind: ActorKind, surface: Surface | null, 
+/**
+ * "notification", an MCP host's name, or the id of the rule or grant.
+ */
+detail: string | null, };
+
+export type ActorKind = "person" | "rule" | "grant" | "judge" | "agent" | "system";
+
+export type AgentInfo = { id: string, name: string, 
+/**
+ * The agent's program or its configuration folder was found.
+ */
+installed: boolean, connection: Connection, mcp_registered: boolean, config_path: string, problem: string | null, last_heard_at: string | null, };
+
+/**
+ * The one error that crosses the API. The message is for people: it names the cause and the next step.
+ */
+export type ApiError = { code: ErrorCode, message: string, };
+
+export type Caller = { surface: Surface, 
+/**
+ * The session that a `session_agent` belongs to.
+ */
+session_key: string | null, 
+/**
+ * What an MCP host calls itself. It is the host's own claim.
+ */
+name: string | null, 
+/**
+ * The call is a press on a notification, which shows too little to allow high risk.
+ */
+from_notification: boolean, };
+
+export type CancelReason = "expired" | "withdrawn" | "answered_elsewhere" | "handed_back";
+
+/**
+ * Says what to read again. It carries no content, so every read still passes the gate.
+ */
+export type Change = { topic: Topic, id: string | null, session_key: string | null, };
+
+/**
+ * A button, as data. Every surface draws its controls from these.
+ */
+export type Choice = { label: string, response: ResponseKind, variant: string | null, input: ChoiceInput | null, 
+/**
+ * What follows from choosing it.
+ */
+consequence: string | null, 
+/**
+ * It takes a second step on screen, whatever the request's risk.
+ */
+confirm: boolean, };
+
+/**
+ * What the person supplies with a choice.
+ */
+export type ChoiceInput = "note" | "edited_command" | "text" | "answers";
+
+export type Connection = "connected" | "stale" | "not_connected" | "unreadable";
+
+/**
+ * A line with only `new` is added, and one with only `old` is removed.
+ */
+export type DiffLine = { old: number | null, new: number | null, 
+/**
+ * The line without its newline. Every second part, from the second on, is a changed word.
+ */
+parts: Array<string>, };
+
+export type Effect = "reads" | "writes" | "destroys";
+
+export type ErrorCode = "invalid" | "not_found" | "already_decided" | "refused" | "changed" | "unavailable" | "failed";
+
+export type Event = "opened" | "approved" | "rejected" | "canceled" | "delivered" | "executed" | "failed" | "remarked" | "performed" | "refused";
+
+export type FileChange = { path: string, kind: FileChangeKind, executable: boolean, 
+/**
+ * Something to know about this file, such as that it is binary and has no diff.
+ */
+note: string | null, added: number, removed: number, hunks: Array<Array<DiffLine>>, };
+
+export type FileChangeKind = "create" | "modify" | "delete";
+
+/**
+ * A standing "don't ask again".
+ */
+export type Grant = { id: string, tool: string, 
+/**
+ * Identifies the calls that it covers, beyond what `pattern` shows.
+ */
+matcher: string, 
+/**
+ * The key of the session in which it holds.
+ */
+holder: string, 
+/**
+ * The holder, for people.
+ */
+holder_label: string, created_at: string, expires_at: string | null, uses: number, reach: Reach, scope: Scope, 
+/**
+ * The command, prefix or tool that would be matched, to be drawn as code.
+ */
+pattern: string, label: string, 
+/**
+ * The scope, spelled out.
+ */
+description: string, };
+
+export type GrantOffer = { reach: Reach, scope: Scope, 
+/**
+ * The command, prefix or tool that would be matched, to be drawn as code.
+ */
+pattern: string, label: string, 
+/**
+ * The scope, spelled out.
+ */
+description: string, };
+
+/**
+ * One line of the append-only record.
+ */
+export type HistoryEntry = { 
+/**
+ * Rises with every entry. Pass the last one as `before` for the next page.
+ */
+seq: number, at: string, event: Event, actor: Actor, 
+/**
+ * Why: the person's words, the rule's reason or the error.
+ */
+note: string | null, request_id: string | null, action: string | null, };
+
+/**
+ * A decision, or an action that needed none.
+ */
+export type HistoryItem = { summary: string, 
+/**
+ * The request as it is now.
+ */
+request: RequestRow | null, 
+/**
+ * Rises with every entry. Pass the last one as `before` for the next page.
+ */
+seq: number, at: string, event: Event, actor: Actor, 
+/**
+ * Why: the person's words, the rule's reason or the error.
+ */
+note: string | null, request_id: string | null, action: string | null, };
+
+/**
+ * All that needs the person.
+ */
+export type InboxView = { 
+/**
+ * Open requests of every kind, oldest first.
+ */
+requests: Array<RequestRow>, 
+/**
+ * Sessions that finished a turn and await a prompt, oldest first.
+ */
+your_turn: Array<Session>, 
+/**
+ * Newest first.
+ */
+notices: Array<Notice>, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type Kind = "permission" | "user_action" | "approval";
+
+/**
+ * Something to know. It blocks nobody and is outside the inbox's count.
+ */
+export type Notice = { id: string, kind: NoticeKind, title: string, body: string | null, 
+/**
+ * The agent or program that it is about.
+ */
+source: string | null, project: string | null, session_key: string | null, request_id: string | null, created_at: string, };
+
+export type NoticeKind = "message" | "warning" | "refused";
+
+/**
+ * What the gate did with a call.
+ */
+export type Outcome = { "status": "executed", result: JsonValue, } | { "status": "queued", id: string, } | { "status": "disabled", reason: string, };
+
+/**
+ * Ordered from loose to strict, so that `max` is the stricter of two.
+ */
+export type Policy = "allow" | "ask" | "disabled";
+
+export type PolicyCell = { surface: Surface, 
+/**
+ * The policy in force.
+ */
+policy: Policy, default: Policy, 
+/**
+ * False where the action is never available on this surface.
+ */
+offered: boolean, 
+/**
+ * The policies that the person may choose here.
+ */
+options: Array<Policy>, 
+/**
+ * An administrator's file sets a floor here.
+ */
+managed: boolean, 
+/**
+ * Why `options` lacks some policy.
+ */
+restriction: string | null, };
+
+export type Preview = { 
+/**
+ * The paths or things that would change.
+ */
+targets: Array<string>, 
+/**
+ * What would happen, a sentence each.
+ */
+steps: Array<string>, files: Array<FileChange>, 
+/**
+ * Changes whenever the target or the outcome would. Execution compares it.
+ */
+fingerprint: string | null, };
+
+/**
+ * A pid is reused; together with the start time it names one process.
+ */
+export type ProcessId = { pid: number, started: number, };
+
+export type Question = { text: string, header: string | null, multiple: boolean, 
+/**
+ * Free text is always accepted beside these.
+ */
+options: Array<QuestionOption>, };
+
+export type QuestionOption = { label: string, description: string | null, };
+
+/**
+ * Which calls a grant covers.
+ */
+export type Reach = "exact" | "prefix" | "tool";
+
+/**
+ * One finding of triage, in plain words.
+ */
+export type Reason = { 
+/**
+ * The id of the rule that found it.
+ */
+rule: string, risk: Risk, text: string, detail: string | null, 
+/**
+ * The part of the command that this is about.
+ */
+span: Span | null, };
+
+/**
+ * Asks for a grant together with an approval.
+ */
+export type Remember = { reach: Reach, scope: Scope, };
+
+export type RequestDetail = { history: Array<HistoryEntry>, 
+/**
+ * The agent's id for the tool call, where it could be matched.
+ */
+call_id: string | null, response: Response | null, 
+/**
+ * When the agent got the response.
+ */
+delivered_at: string | null, 
+/**
+ * What an approved action returned. Of anything that failed, it is `{"error": {"code", "message"}}`.
+ */
+result: JsonValue | null, id: string, kind: Kind, state: State, subject_kind: SubjectKind, 
+/**
+ * Computed by Sayso from the input. For a command it is the command, shortened around its riskiest part.
+ */
+summary: string, 
+/**
+ * The summary leaves something out, so the request must not be allowed from it alone.
+ */
+summary_is_cut: boolean, question_count: number, risk: Risk | null, created_at: string, expires_at: string | null, agent: string | null, 
+/**
+ * Who asks, for people: the agent's name, an MCP host's, or "A script".
+ */
+asker: string, 
+/**
+ * The agent's own id for the session.
+ */
+session_id: string | null, session_key: string | null, session_title: string | null, 
+/**
+ * The type of the subagent that asks, if one does.
+ */
+subagent: string | null, project: string | null, cwd: string | null, branch: string | null, 
+/**
+ * Made by "Send a sample request". Allowing it runs nothing.
+ */
+sample: boolean, action: string | null, 
+/**
+ * The surface that proposed an approval or asked a question.
+ */
+surface: Surface | null, cancel_reason: CancelReason | null, decided_at: string | null, decided_by: Actor | null, subject: Subject, tool: string | null, 
+/**
+ * The tool's input or the action's arguments, as received.
+ */
+input: JsonValue, 
+/**
+ * What the requester says about it. Sayso has not checked this.
+ */
+requester_words: string | null, requester: Caller | null, subagent_id: string | null, reasons: Array<Reason>, preview: Preview | null, 
+/**
+ * The responses that this request accepts, the primary one first.
+ */
+choices: Array<Choice>, 
+/**
+ * The ways in which an approval can also mean "don't ask again".
+ */
+grant_offers: Array<GrantOffer>, 
+/**
+ * Why a permission request has no grant offers.
+ */
+no_grant_because: string | null, };
+
+/**
+ * The part of a request that a list shows. It stays small however large the request is.
+ */
+export type RequestRow = { id: string, kind: Kind, state: State, subject_kind: SubjectKind, 
+/**
+ * Computed by Sayso from the input. For a command it is the command, shortened around its riskiest part.
+ */
+summary: string, 
+/**
+ * The summary leaves something out, so the request must not be allowed from it alone.
+ */
+summary_is_cut: boolean, question_count: number, risk: Risk | null, created_at: string, expires_at: string | null, agent: string | null, 
+/**
+ * Who asks, for people: the agent's name, an MCP host's, or "A script".
+ */
+asker: string, 
+/**
+ * The agent's own id for the session.
+ */
+session_id: string | null, session_key: string | null, session_title: string | null, 
+/**
+ * The type of the subagent that asks, if one does.
+ */
+subagent: string | null, project: string | null, cwd: string | null, branch: string | null, 
+/**
+ * Made by "Send a sample request". Allowing it runs nothing.
+ */
+sample: boolean, action: string | null, 
+/**
+ * The surface that proposed an approval or asked a question.
+ */
+surface: Surface | null, cancel_reason: CancelReason | null, decided_at: string | null, decided_by: Actor | null, };
+
+export type Response = { "type": "approve", variant?: string, 
+/**
+ * Runs this in place of the command that was asked for.
+ */
+edited_command?: string, remember?: Remember, } | { "type": "reject", variant?: string, note?: string, } | { "type": "request_changes", text: string, } | { "type": "answer", answers: Array<Array<string>>, } | { "type": "hand_back" };
+
+export type ResponseKind = "approve" | "reject" | "request_changes" | "answer" | "hand_back";
+
+export type Risk = "low" | "medium" | "high";
+
+/**
+ * Where a grant holds.
+ */
+export type Scope = "session";
+
+/**
+ * One running conversation of one agent.
+ */
+export type Session = { 
+/**
+ * Unique across agents. Actions take this, or `session_id`, or a unique prefix of that.
+ */
+key: string, 
+/**
+ * The agent's own id.
+ */
+session_id: string, agent: string, agent_name: string, 
+/**
+ * The first prompt, until someone gives it a title.
+ */
+title: string | null, status: SessionStatus, cwd: string | null, project: string | null, branch: string | null, 
+/**
+ * The agent's permission mode, in the agent's own spelling.
+ */
+mode: string | null, 
+/**
+ * Nobody sits at a terminal, as under `claude -p`.
+ */
+unattended: boolean, sample: boolean, 
+/**
+ * The agent's last words, once it has finished a turn.
+ */
+last_message: string | null, 
+/**
+ * Set while the session is under "Your turn".
+ */
+turn_ended_at: string | null, started_at: string, last_seen_at: string, transcript_path: string | null, process: ProcessId | null, 
+/**
+ * The allowlisted part of the agent's environment, which locates its terminal.
+ */
+environment: { [key in string]: string }, };
+
+export type SessionStatus = "working" | "waiting" | "idle" | "ended";
+
+/**
+ * Every setting, under the key that `sayso config` uses.
+ */
+export type Settings = { "appearance.theme": Theme, "notifications.permission": boolean, "notifications.user_action": boolean, "notifications.approval": boolean, "notifications.finished": boolean, "notifications.notice": boolean, 
+/**
+ * Allow or Deny on a notification also opens the session.
+ */
+"notifications.open_after_answer": boolean, 
+/**
+ * How long a hook that hides the terminal's prompt waits before it hands the request back.
+ */
+"hook.hand_back_secs": number, "history.days": number, "first_run.done": boolean, };
+
+export type SettingsView = { values: Settings, 
+/**
+ * The keys that an administrator has fixed or capped.
+ */
+managed: Array<string>, 
+/**
+ * Why an administrator's file cannot be read. While it cannot, every write that can ask does.
+ */
+managed_problem: string | null, };
+
+export type Shell = "posix" | "powershell" | "cmd";
+
+/**
+ * A range of Unicode code points, with the end left out.
+ */
+export type Span = { start: number, end: number, };
+
+export type State = "open" | "approved" | "executed" | "failed" | "rejected" | "canceled";
+
+export type Subject = { "type": "command", command: string, shell: Shell, } | { "type": "edit", path: string, } | { "type": "read", path: string, } | { "type": "web", target: string, } | { "type": "mcp", server: string, tool: string, } | { "type": "tool", name: string, } | { "type": "questions", questions: Array<Question>, } | { "type": "plan", markdown: string, } | { "type": "action", title: string, why_it_asks: string, };
+
+export type SubjectKind = "command" | "edit" | "read" | "web" | "mcp" | "tool" | "questions" | "plan" | "action";
+
+/**
+ * Where a call comes from. The transport names it; a caller never does.
+ */
+export type Surface = "app" | "cli" | "session_agent" | "mcp" | "voice" | "remote";
+
+export type Theme = "system" | "light" | "dark";
+
+export type Topic = "requests" | "sessions" | "notices" | "history" | "grants" | "settings" | "policies" | "agents" | "prompts" | "all";
+
+export type TranscriptEntry = { 
+/**
+ * Stable from one read to the next.
+ */
+id: string, at: string | null, } & ({ "type": "user", text: string, } | { "type": "agent", text: string, } | { "type": "tool_call", call_id: string, subject_kind: SubjectKind, summary: string, } | { "type": "tool_result", call_id: string, text: string, is_error: boolean, });
+
+export type TranscriptPage = { 
+/**
+ * Oldest first.
+ */
+entries: Array<TranscriptEntry>, 
+/**
+ * Pass this as `before` for the page of earlier entries. Null at the start of the conversation.
+ */
+earlier: number | null, };
+
+export interface Actions {
+  "inbox.get": { input: Record<string, never>; output: InboxView };
+  "request.list": { input: { state?: State | "all"; kind?: Kind; session_id?: string; limit?: number }; output: Array<Request> };
+  "request.get": { input: { id: string }; output: RequestDetail };
+  "request.answer": { input: { id: string; response: Response }; output: Request };
+  "request.sample": { input: Record<string, never>; output: null };
+  "history.list": { input: { query?: string; event?: Event; before?: number; limit?: number }; output: Array<HistoryItem> };
+  "session.list": { input: { limit?: number }; output: Array<Session> };
+  "session.get": { input: { session_id: string }; output: Session };
+  "session.transcript": { input: { session_id: string; before?: number; limit?: number }; output: TranscriptPage };
+  "session.turn.dismiss": { input: { session_id: string }; output: null };
+  "session.title.set": { input: { session_id: string; title: string }; output: Session };
+  "notice.list": { input: Record<string, never>; output: Array<Notice> };
+  "notice.dismiss": { input: { id?: string }; output: null };
+  "grant.list": { input: Record<string, never>; output: Array<Grant> };
+  "grant.revoke": { input: { id: string }; output: null };
+  "agent.list": { input: Record<string, never>; output: Array<AgentInfo> };
+  "agent.connect": { input: { agent: string; mcp?: boolean; fingerprint?: string }; output: AgentInfo };
+  "agent.disconnect": { input: { agent: string; fingerprint?: string }; output: AgentInfo };
+  "action.preview": { input: { action: string; args: JsonValue }; output: Preview };
+  "settings.get": { input: Record<string, never>; output: SettingsView };
+  "settings.set": { input: { key: string; value: JsonValue }; output: SettingsView };
+}
