@@ -1,0 +1,16 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  plugins: [react()],
+  clearScreen: false,
+  server: { port: 1420, strictPort: true },
+  build: {
+    // The content security policy refuses data: URLs.
+    assetsInlineLimit: 0,
+    // The bundle is read from disk, and one file starts sooner than several.
+    chunkSizeWarningLimit: 1000,
+    reportCompressedSize: false,
+  },
+  test: { environment: "jsdom", passWithNoTests: true },
+});
