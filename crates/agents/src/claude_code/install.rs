@@ -1,0 +1,167 @@
+//! Connects Claude Code: hooks in `settings.json`, and the MCP server in `.claude.json`.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+use sayso_model::{AgentInfo, Connection, Error, Result};
+use serde_json::Value;
+
+use super::{
+    hook_entries::{self, Entry},
+    mcp_entry,
+};
+use crate::{
+    ConfigPlan, HookCommand, Installer,
+    config::{ConfigFile, FileEdit, JsonDocument, Step::Key},
+};
+
+pub struct ClaudeCodeInstaller {
+    /// `None` on a system that names no home folder.
+    files: Option<Files>,
+    program_found: bool,
+}
+
+struct Files {
+    settings: PathBuf,
+    state: PathBuf,
+}
+
+impl ClaudeCodeInstaller {
+    /// Finds the files as Claude Code does: under `CLAUDE_CONFIG_DIR`, or else the home folder.
+    pub fn from_environment() -> Self {
+        let config_dir = env::var_os("CLAUDE_CONFIG_DIR").and_then(|folder| std::path::absolute(folder).ok());
+        let home = env::home_dir().filter(|home| home.is_absolute()).or(config_dir.clone());
+        let has_program =
+            |folder: PathBuf| ["claude", "claude.exe", "claude.cmd"].iter().any(|name| folder.join(name).is_file());
+        Self {
+            files: home.and_then(|home| Self::new(&home, config_dir.as_deref()).files),
+            program_found: env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(has_program)),
+        }
+    }
+
+    /// `config_dir` stands for `CLAUDE_CONFIG_DIR`.
+    pub fn new(home: &Path, config_dir: Option<&Path>) -> Self {
+        let settings = config_dir.map_or(home.join(".claude"), Path::to_owned).join("settings.json");
+        let state = config_dir.unwrap_or(home).join(".claude.json");
+        Self { files: Some(Files { settings, state }), program_found: false }
+    }
+
+    fn files(&self) -> Result<&Files> {
+        let homeless =
+            || Error::not_found("There is no home folder to find Claude Code in. Set HOME or CLAUDE_CONFIG_DIR.");
+        self.files.as_ref().ok_or_else(homeless)
+    }
+
+    fn connection(&self, command: &HookCommand) -> Result<(Connection, Vec<String>)> {
+        let settings = JsonDocument::read(&self.files()?.settings)?;
+        let connection = if hook_entries::installed(&settings)?.is_empty() {
+            Connection::NotConnected
+        } else if self.plan_connect(command, false)?.is_empty() {
+            Connection::Connected
+        } else {
+            Connection::Stale
+        };
+        Ok((connection, settings_warnings(&settings)?))
+    }
+
+    fn is_mcp_registered(&self) -> Result<bool> {
+        Ok(mcp_entry::installed(&JsonDocument::read(&self.files()?.state)?)?.is_some())
+    }
+}
+
+impl Installer for ClaudeCodeInstaller {
+    fn status(&self, command: &HookCommand) -> AgentInfo {
+        let (connection, problems) =
+            self.connection(command).unwrap_or_else(|error| (Connection::Unreadable, vec![error.message]));
+        let settings = self.files.as_ref().map(|files| &files.settings);
+        AgentInfo {
+            id: "claude-code".into(),
+            name: "Claude Code".into(),
+            installed: self.program_found || settings.and_then(|path| path.parent()).is_some_and(Path::is_dir),
+            connection,
+            mcp_registered: self.is_mcp_registered().unwrap_or(false),
+            config_path: settings.map(|path| path.display().to_string()).unwrap_or_default(),
+            problem: (!problems.is_empty()).then(|| problems.join(" ")),
+            last_heard_at: None,
+        }
+    }
+
+    fn plan_connect(&self, command: &HookCommand, mcp: bool) -> Result<ConfigPlan> {
+        let files = self.files()?;
+        let settings = JsonDocument::read(&files.settings)?;
+        let mut warnings = settings_warnings(&settings)?;
+        let hooks = edit_hooks(settings, &hook_entries::wanted(command)?)?;
+
+        let mut server = None;
+        if mcp || self.is_mcp_registered().unwrap_or(false) {
+            let state = JsonDocument::read(&files.state)?;
+            warnings.extend(loose_json_warning(&state));
+            server = register_server(state, mcp_entry::wanted(command)?)?;
+        }
+        Ok(ConfigPlan::new([hooks, server], warnings))
+    }
+
+    fn plan_disconnect(&self) -> Result<ConfigPlan> {
+        let files = self.files()?;
+        let hooks = edit_hooks(JsonDocument::read(&files.settings)?, &[])?;
+        // A damaged file that never named our server is no reason to keep the hooks.
+        let may_name_server = ConfigFile::read(&files.state)
+            .map_or(true, |file| file.text.is_some_and(|text| text.contains("\"sayso\"")));
+        let server = if may_name_server { unregister_server(JsonDocument::read(&files.state)?)? } else { None };
+        Ok(ConfigPlan::new([hooks, server], Vec::new()))
+    }
+}
+
+fn edit_hooks(mut settings: JsonDocument, wanted: &[Entry]) -> Result<Option<FileEdit>> {
+    let installed = hook_entries::installed(&settings)?;
+    hook_entries::reconcile(&mut settings, wanted)?;
+    let path = settings.path().display();
+    let step = match (installed.is_empty(), wanted.is_empty()) {
+        (_, true) => format!("Remove Sayso's hooks from {path}."),
+        (true, _) => format!("Add Sayso's hooks to {path}."),
+        (false, _) => format!("Repair Sayso's hooks in {path}."),
+    };
+    let entries = installed.iter().map(|found| &found.entry).chain(wanted);
+    let ours: Vec<_> = entries.flat_map(Entry::own_values).collect();
+    settings.into_edit(step, installed.is_empty(), &ours)
+}
+
+fn register_server(mut state: JsonDocument, wanted: Value) -> Result<Option<FileEdit>> {
+    let installed = mcp_entry::installed(&state)?;
+    mcp_entry::register(&mut state, &wanted)?;
+    let verb = if installed.is_some() { "Repair" } else { "Register" };
+    let step = format!("{verb} Sayso's MCP server in {}.", state.path().display());
+    state.into_edit(step, installed.is_none(), &[wanted, installed.unwrap_or_default()])
+}
+
+fn unregister_server(mut state: JsonDocument) -> Result<Option<FileEdit>> {
+    let Some(installed) = mcp_entry::installed(&state)? else { return Ok(None) };
+    mcp_entry::unregister(&mut state)?;
+    let step = format!("Remove Sayso's MCP server from {}.", state.path().display());
+    state.into_edit(step, false, &[installed])
+}
+
+/// What would keep the hooks from working as meant, and is the user's to change.
+fn settings_warnings(settings: &JsonDocument) -> Result<Vec<String>> {
+    let path = settings.path().display();
+    let mut warnings = Vec::from_iter(loose_json_warning(settings));
+    if settings.get(&[Key("disableAllHooks")])? == true {
+        warnings.push(format!("“disableAllHooks” is set in {path}. Sayso hears nothing until you remove it."));
+    }
+    if hook_entries::has_hand_written(settings)? {
+        warnings.push(format!(
+            "A shell command in {path} also runs Sayso's hook. Remove it, or those events arrive twice."
+        ));
+    }
+    Ok(warnings)
+}
+
+/// Claude Code reads a byte order mark, but drops a whole file for one comment or trailing comma.
+fn loose_json_warning(document: &JsonDocument) -> Option<String> {
+    let (path, line) = (document.path().display(), document.first_loose_line()?);
+    Some(format!(
+        "{path} has a comment or a trailing comma on line {line}. Claude Code ignores the whole file until you remove it."
+    ))
+}
