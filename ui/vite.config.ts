@@ -12,5 +12,5 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,
   },
-  test: { environment: "jsdom", passWithNoTests: true },
+  test: { environment: "jsdom", setupFiles: "src/testing/setup.ts", testTimeout: 60_000, maxWorkers: 2 },
 });

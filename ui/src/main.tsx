@@ -1,5 +1,29 @@
-import { createRoot } from "react-dom/client";
+import "@fontsource-variable/inter/opsz.css";
+import "@fontsource-variable/jetbrains-mono/wght.css";
 import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/layout.css";
+import "./components/controls.css";
+import "./components/overlays.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { applyChange } from "./api/reads";
+import { transport } from "./api/transport";
+import { App } from "./app/App";
+import { goTo } from "./app/navigation";
+import { toastFailure } from "./app/toasts";
 
-const root = document.getElementById("root");
-if (root) createRoot(root).render(<h1>Sayso</h1>);
+function render() {
+  const root = document.getElementById("root");
+  if (!root) throw new Error("index.html has no #root");
+  createRoot(root).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  );
+}
+
+// Listening starts before the first read, so no change can fall between the two.
+void Promise.all([transport.onChange(applyChange), transport.onDestination(goTo)])
+  .catch(toastFailure)
+  .finally(render);

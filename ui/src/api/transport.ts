@@ -1,0 +1,35 @@
+// The only module that knows how the core is reached.
+
+import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+import type { Change, Outcome } from "./generated";
+
+/** Where a click on a notification or the tray wants the window to be. */
+export interface Destination {
+  session_key: string | null;
+  request_id: string | null;
+}
+
+export interface Transport {
+  /** Rejects with an `ApiError`. */
+  invoke(action: string, args: unknown): Promise<Outcome>;
+  onChange(listener: (change: Change) => void): Promise<void>;
+  onDestination(listener: (destination: Destination) => void): Promise<void>;
+}
+
+export const transport: Transport = {
+  invoke: (action, args) => invoke<Outcome>("invoke", { action, args }),
+
+  async onChange(listener) {
+    await listen<Change>("change", (event) => listener(event.payload));
+  },
+
+  async onDestination(listener) {
+    const take = async () => {
+      const destination = await invoke<Destination | null>("take_destination");
+      if (destination) listener(destination);
+    };
+    await listen("navigate", () => void take());
+    await take();
+  },
+};

@@ -1,0 +1,57 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { queryClient } from "../api/reads";
+import { Boundary } from "../components/Boundary";
+import { Dialog } from "../components/Dialog";
+import { Problem } from "../components/States";
+import { ScreenKeys, ShortcutList } from "../keys/ShortcutList";
+import { useKeys } from "../keys/useKeys";
+import { navigate, overlay, route } from "./navigation";
+import { Palette } from "./Palette";
+import { SCREENS } from "./screens";
+import { Sidebar } from "./Sidebar";
+import { useTheme } from "./theme";
+import { ToastList } from "./ToastList";
+import "./app.css";
+
+export function App() {
+  return (
+    <QueryClientProvider client={queryClient}>
+      <ScreenKeys value={SCREENS}>
+        <Shell />
+      </ScreenKeys>
+    </QueryClientProvider>
+  );
+}
+
+function Shell() {
+  const { screen, params, visit } = route.useValue();
+  const shown = overlay.useValue();
+  const View = SCREENS.find(({ id }) => id === screen)?.View;
+  const close = () => overlay.set(null);
+  useTheme();
+  useKeys({
+    ...Object.fromEntries(SCREENS.map(({ id, keys }) => [keys, () => navigate(id)])),
+    "mod+k": () => overlay.set("palette"),
+    "?": () => overlay.set("shortcuts"),
+  });
+  return (
+    <div className="app">
+      <Sidebar current={screen} />
+      <main>
+        <Boundary
+          key={visit}
+          fallback={(error) => <Problem title="This screen broke" error={error} retry={() => navigate(screen)} />}
+        >
+          {View && <View params={params} />}
+        </Boundary>
+      </main>
+      {shown === "palette" && <Palette onClose={close} />}
+      {shown === "shortcuts" && (
+        <Dialog title="Keyboard shortcuts" wide onClose={close}>
+          <ShortcutList />
+        </Dialog>
+      )}
+      <ToastList />
+    </div>
+  );
+}

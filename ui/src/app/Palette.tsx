@@ -1,0 +1,92 @@
+import { Command } from "cmdk";
+import { useState } from "react";
+import { useRead } from "../api/reads";
+import { Dialog } from "../components/Dialog";
+import { Keys } from "../keys/Keys";
+import { SECTIONS } from "../settings/sections";
+import { AgentText } from "../text/AgentText";
+import { matches, sessionTitle } from "../text/words";
+import { navigate, overlay } from "./navigation";
+import { SCREENS } from "./screens";
+import { act } from "./toasts";
+
+const MOST_PER_GROUP = 8;
+
+interface Entry {
+  id: string;
+  label: string;
+  hint?: string;
+  keys?: string;
+  run: () => unknown;
+}
+
+const setTheme = (value: string) => act("settings.set", { key: "appearance.theme", value });
+
+const COMMANDS: Entry[] = [
+  { id: "shortcuts", label: "Show all shortcuts", keys: "?", run: () => overlay.set("shortcuts") },
+  { id: "sample", label: "Send a sample request", run: () => act("request.sample", {}).then(() => navigate("inbox")) },
+  { id: "clear", label: "Clear all notices", run: () => act("notice.dismiss", {}) },
+  { id: "light", label: "Use the light theme", run: () => setTheme("light") },
+  { id: "dark", label: "Use the dark theme", run: () => setTheme("dark") },
+  { id: "system", label: "Use the system’s theme", run: () => setTheme("system") },
+];
+
+/** Finds and opens things. It never answers a request, because it shows too little of one. */
+export function Palette({ onClose }: { onClose: () => void }) {
+  const [query, setQuery] = useState("");
+  const requests = useRead("inbox.get", {}).data?.requests ?? [];
+  const sessions = useRead("session.list", {}).data ?? [];
+  const groups: Record<string, Entry[]> = {
+    "Go to": SCREENS.map(({ id, label, keys }) => ({ id, label, keys, run: () => navigate(id) })),
+    Requests: requests.map(({ id, summary, project }) => ({
+      id,
+      label: summary,
+      hint: project ?? undefined,
+      run: () => navigate("inbox", { request: id }),
+    })),
+    Sessions: sessions.map((session) => ({
+      id: session.key,
+      label: sessionTitle(session),
+      hint: [session.project, session.branch].filter(Boolean).join(" · "),
+      run: () => navigate("sessions", { session: session.key }),
+    })),
+    Commands: COMMANDS,
+    Settings: SECTIONS.map(({ id, label }) => ({ id, label, run: () => navigate("settings", { section: id }) })),
+  };
+  return (
+    <Dialog title="Commands" bare onClose={onClose}>
+      <Command label="Search commands" shouldFilter={false} loop>
+        <Command.Input
+          placeholder="Search screens, requests, sessions and commands"
+          value={query}
+          onValueChange={setQuery}
+        />
+        <Command.List>
+          <Command.Empty>Nothing matches.</Command.Empty>
+          {Object.entries(groups).map(([heading, entries]) => {
+            const found = entries.filter(({ label, hint }) => matches(query, [label, hint])).slice(0, MOST_PER_GROUP);
+            if (found.length === 0) return null;
+            return (
+              <Command.Group key={heading} heading={heading}>
+                {found.map(({ id, label, hint, keys, run }) => (
+                  <Command.Item
+                    key={id}
+                    value={`${heading} ${id}`}
+                    onSelect={() => {
+                      onClose();
+                      run();
+                    }}
+                  >
+                    <AgentText className="clip" text={label} line />
+                    {hint && <AgentText className="clip muted" text={hint} line />}
+                    {keys && <Keys keys={keys} />}
+                  </Command.Item>
+                ))}
+              </Command.Group>
+            );
+          })}
+        </Command.List>
+      </Command>
+    </Dialog>
+  );
+}

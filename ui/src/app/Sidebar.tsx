@@ -1,0 +1,26 @@
+import { Search } from "lucide-react";
+import { useRead } from "../api/reads";
+import { navigate, overlay } from "./navigation";
+import { SCREENS } from "./screens";
+
+export function Sidebar({ current }: { current: string }) {
+  const inbox = useRead("inbox.get", {}).data;
+  const count = inbox ? inbox.requests.length + inbox.your_turn.length : 0;
+  return (
+    <nav className="sidebar" aria-label="Screens">
+      <div className="brand">
+        <span>Sayso</span>
+        <button className="icon-button" aria-label="Commands" title="Commands" onClick={() => overlay.set("palette")}>
+          <Search />
+        </button>
+      </div>
+      {SCREENS.map(({ id, label, icon: Icon }) => (
+        <button key={id} className="nav-item" aria-current={id === current && "page"} onClick={() => navigate(id)}>
+          <Icon />
+          <span className="nav-label">{label}</span>
+          {id === "inbox" && count > 0 && <span className="nav-count">{count}</span>}
+        </button>
+      ))}
+    </nav>
+  );
+}

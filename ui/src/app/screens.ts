@@ -1,0 +1,23 @@
+import { Clock, Inbox, Layers, type LucideIcon, Settings2 } from "lucide-react";
+import type { ComponentType } from "react";
+import { HistoryScreen } from "../history/HistoryScreen";
+import { InboxScreen } from "../inbox/InboxScreen";
+import { SessionsScreen } from "../sessions/SessionsScreen";
+import { SettingsScreen } from "../settings/SettingsScreen";
+import type { ScreenProps } from "./navigation";
+
+export interface Screen {
+  id: string;
+  label: string;
+  icon: LucideIcon;
+  keys: string;
+  View: ComponentType<ScreenProps>;
+}
+
+/** The sidebar, the palette, the keys and the shortcut sheet are all drawn from this table. */
+export const SCREENS: Screen[] = [
+  { id: "inbox", label: "Inbox", icon: Inbox, keys: "g i", View: InboxScreen },
+  { id: "sessions", label: "Sessions", icon: Layers, keys: "g s", View: SessionsScreen },
+  { id: "history", label: "History", icon: Clock, keys: "g h", View: HistoryScreen },
+  { id: "settings", label: "Settings", icon: Settings2, keys: "mod+,", View: SettingsScreen },
+];

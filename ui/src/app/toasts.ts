@@ -1,0 +1,44 @@
+import { type ActionName, call, type Input, type Output, toCallError } from "../api/client";
+import { navigate } from "./navigation";
+import { createStore } from "./store";
+
+export interface Toast {
+  text: string;
+  /** A problem stays until it is dismissed. */
+  problem?: boolean;
+  action?: { label: string; run: () => void };
+}
+
+const SHOWN_MS = 4000;
+const MOST_PROBLEMS = 3;
+
+export const toasts = createStore<(Toast & { id: number })[]>([]);
+let lastId = 0;
+
+export function dismissToast(id: number) {
+  toasts.set(toasts.get().filter((shown) => shown.id !== id));
+}
+
+export function toast(next: Toast) {
+  const id = ++lastId;
+  const problems = toasts.get().filter((shown) => shown.problem && shown.text !== next.text);
+  toasts.set([...problems.slice(1 - MOST_PROBLEMS), { ...next, id }]);
+  if (!next.problem) setTimeout(() => dismissToast(id), next.action ? 2 * SHOWN_MS : SHOWN_MS);
+}
+
+export function toastFailure(error: unknown) {
+  const { message, approval } = toCallError(error);
+  if (approval)
+    toast({ text: message, action: { label: "Review", run: () => navigate("inbox", { request: approval }) } });
+  else toast({ text: message, problem: true });
+}
+
+/** Runs an action for the person. If it did not run, they are told why and the result is undefined. */
+export async function act<Name extends ActionName>(action: Name, args: Input<Name>): Promise<Output<Name> | undefined> {
+  try {
+    return await call(action, args);
+  } catch (error) {
+    toastFailure(error);
+    return undefined;
+  }
+}

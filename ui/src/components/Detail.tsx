@@ -1,0 +1,37 @@
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { AgentText } from "../text/AgentText";
+
+export function DetailHeader({ path, children }: { path: (string | null | undefined)[]; children?: ReactNode }) {
+  const [first, second] = path.filter(Boolean);
+  return (
+    <header className="pane-header">
+      <div className="crumbs">
+        {first && <AgentText className="clip strong" text={first} line />}
+        {second && <ChevronRight />}
+        {second && <AgentText className="clip muted" text={second} line />}
+      </div>
+      {children}
+    </header>
+  );
+}
+
+/** The part of a pane that scrolls. It takes the focus, so that the keyboard can scroll it. */
+export function DetailBody({ children }: { children: ReactNode }) {
+  return (
+    <div className="scroll" tabIndex={0} role="group" aria-label="Details">
+      <div className="stack">{children}</div>
+    </div>
+  );
+}
+
+export function Headline({ title, children }: { title: string; children?: ReactNode }) {
+  return (
+    <div className="headline">
+      <h2>
+        <AgentText text={title} line />
+      </h2>
+      <p className="dotted">{children}</p>
+    </div>
+  );
+}

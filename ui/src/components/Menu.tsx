@@ -1,0 +1,62 @@
+import * as Radix from "@radix-ui/react-dropdown-menu";
+import { type ReactElement, type ReactNode, useState } from "react";
+import { Keys } from "../keys/Keys";
+import { keyName } from "../keys/useKeys";
+
+export interface MenuItem {
+  label: ReactNode;
+  description?: ReactNode;
+  run: () => void;
+}
+
+interface Props {
+  trigger: ReactElement;
+  heading?: string;
+  items: MenuItem[];
+  side?: "top" | "bottom";
+  align?: "start" | "end";
+  open?: boolean;
+  onOpenChange?: (open: boolean) => void;
+}
+
+/** A menu whose first nine items can be chosen by number. */
+export function Menu({ trigger, heading, items, side = "bottom", align = "start", open, onOpenChange }: Props) {
+  const [ownOpen, setOwnOpen] = useState(false);
+  const setOpen = onOpenChange ?? setOwnOpen;
+  return (
+    <Radix.Root modal={false} open={open ?? ownOpen} onOpenChange={setOpen}>
+      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content
+          className="menu"
+          side={side}
+          align={align}
+          sideOffset={6}
+          collisionPadding={8}
+          loop
+          onKeyDownCapture={(event) => {
+            const item = items[Number(keyName(event.nativeEvent)) - 1];
+            const held = event.repeat && !event.key.startsWith("Arrow");
+            if (!item && !held) return;
+            event.preventDefault();
+            event.stopPropagation();
+            if (held) return;
+            setOpen(false);
+            item?.run();
+          }}
+        >
+          {heading && <Radix.Label className="menu-heading">{heading}</Radix.Label>}
+          {items.map(({ label, description, run }, index) => (
+            <Radix.Item key={index} className="menu-item" onSelect={run}>
+              <div>
+                <div className="menu-label">{label}</div>
+                {description && <div className="menu-description">{description}</div>}
+              </div>
+              {index < 9 && <Keys keys={String(index + 1)} silent />}
+            </Radix.Item>
+          ))}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

@@ -1,0 +1,37 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { AgentText } from "../text/AgentText";
+
+interface Props {
+  icon: LucideIcon;
+  title: ReactNode;
+  sample?: boolean;
+  time: ReactNode;
+  /** The second line. The first of these stands out. */
+  context: (string | null | undefined)[];
+  status?: ReactNode;
+}
+
+export function Row({ icon: Icon, title, sample, time, context, status }: Props) {
+  const parts = context.filter((part): part is string => Boolean(part));
+  return (
+    <>
+      <Icon />
+      <span className="row-line">
+        <span className="row-title clip">{title}</span>
+        {sample && <span className="tag">Sample</span>}
+        <span className="row-end">{time}</span>
+      </span>
+      {(parts.length > 0 || status) && (
+        <span className="row-line">
+          <span className="row-context">
+            {parts.map((part, index) => (
+              <AgentText key={index} className="clip" text={part} line />
+            ))}
+          </span>
+          <span className="row-end">{status}</span>
+        </span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
+import { type ReactNode, useCallback, useEffect, useRef } from "react";
+import { useKeys } from "../keys/useKeys";
+import type { Selection } from "./useSelection";
+import "./rows.css";
+
+export interface Group<Item> {
+  title: string;
+  /** Left out where the list is only part of what there is. */
+  count?: number;
+  aside?: ReactNode;
+  items: Item[];
+}
+
+interface Props<Item> {
+  label: string;
+  groups: Group<Item>[];
+  selection: Selection;
+  idOf: (item: Item) => string;
+  draw: (item: Item) => ReactNode;
+  isOneLine?: (item: Item) => boolean;
+  onNearEnd?: () => void;
+}
+
+type Line<Item> = { key: string; height: number } & ({ group: Group<Item> } | { item: Item });
+
+const HEIGHTS = { heading: 32, row: 54, oneLine: 34 };
+
+/** A grouped list of any length, of which only the rows in view exist. J, K and the arrows move in it. */
+export function RowList<Item>({ label, groups, selection, idOf, draw, isOneLine, onNearEnd }: Props<Item>) {
+  const lines = groups
+    .filter((group) => group.items.length > 0)
+    .flatMap((group): Line<Item>[] => [
+      { key: `group ${group.title}`, height: HEIGHTS.heading, group },
+      ...group.items.map((item) => ({
+        key: idOf(item),
+        height: isOneLine?.(item) ? HEIGHTS.oneLine : HEIGHTS.row,
+        item,
+      })),
+    ]);
+  const selected = lines.findIndex(({ key }) => key === selection.id);
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: lines.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => lines[index]?.height ?? 0,
+    getItemKey: (index) => lines[index]?.key ?? index,
+    overscan: 8,
+    // The selected row always exists, so that it can hold the focus and be scrolled to.
+    rangeExtractor: useCallback(
+      (range: Parameters<typeof defaultRangeExtractor>[0]) =>
+        [...new Set([...defaultRangeExtractor(range), Math.max(selected, 0)])].sort((a, b) => a - b),
+      [selected],
+    ),
+  });
+  const shown = virtualizer.getVirtualItems();
+
+  const next = () => selection.move(1);
+  const previous = () => selection.move(-1);
+  useKeys({ j: next, arrowdown: next, k: previous, arrowup: previous });
+
+  const { deliberate } = selection;
+  const reveal = useCallback(
+    (row: HTMLElement | null) => {
+      // The row is placed only after this commit has reached its parent.
+      queueMicrotask(() => {
+        row?.scrollIntoView({ block: "nearest" });
+        if (deliberate) row?.focus({ preventScroll: true });
+      });
+    },
+    [deliberate],
+  );
+
+  const nearEnd = shown.at(-1)?.index === lines.length - 1;
+  useEffect(() => {
+    if (nearEnd) onNearEnd?.();
+  }, [nearEnd, onNearEnd]);
+
+  return (
+    <div className="rows" ref={scroller}>
+      <ul aria-label={label} style={{ height: virtualizer.getTotalSize() }}>
+        {shown.map(({ index, start, size }) => {
+          const line = lines[index];
+          if (!line) return null;
+          const current = index === selected;
+          return (
+            <li
+              key={line.key}
+              style={{ top: start, height: size }}
+              aria-setsize={lines.length}
+              aria-posinset={index + 1}
+            >
+              {"group" in line ? (
+                <div className={`group-heading ${index > 0 ? "ruled" : ""}`}>
+                  <h2>{line.group.title}</h2>
+                  <span>{line.group.count?.toLocaleString("en")}</span>
+                  <span className="section-aside">{line.group.aside}</span>
+                </div>
+              ) : (
+                <button
+                  className="row"
+                  ref={current ? reveal : undefined}
+                  aria-current={current}
+                  tabIndex={current || (selected < 0 && index === 1) ? 0 : -1}
+                  onClick={() => selection.select(line.key)}
+                >
+                  {draw(line.item)}
+                </button>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+    </div>
+  );
+}

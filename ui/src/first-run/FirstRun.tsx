@@ -1,0 +1,49 @@
+import { FROM_DISK, useRead } from "../api/reads";
+import { act } from "../app/toasts";
+import { Button } from "../components/Button";
+import { Unread } from "../components/States";
+import { AgentConnection } from "../settings/AgentConnection";
+import "./first-run.css";
+
+/** Shown in place of the empty inbox until it is finished, so it never hides a request. */
+export function FirstRun() {
+  const agents = useRead("agent.list", {}, FROM_DISK);
+  const connected = agents.data?.some(({ connection }) => connection === "connected");
+  return (
+    <>
+      <div className="headline">
+        <h2>Welcome to Sayso</h2>
+        <p>When a coding agent needs you, it shows up here, and your answer goes back to it.</p>
+      </div>
+      <ol className="first-run">
+        <li>
+          <h3>Connect your agent</h3>
+          <p>Sayso adds hooks to the agent’s settings. You see the change before it is made.</p>
+          {agents.data?.map((agent) => <AgentConnection key={agent.id} agent={agent} brief />) ?? (
+            <Unread read={agents} what="the agents" />
+          )}
+        </li>
+        <li>
+          <h3>Know what will reach you</h3>
+          <p>
+            Sayso sees only what the agent asks. Claude Code starts in <strong>Auto</strong> mode, which decides most
+            things itself and asks little. To be asked before edits and commands, press Shift+Tab in Claude Code until
+            it is in <strong>Manual</strong> mode. Each session shows its mode here.
+          </p>
+        </li>
+        <li>
+          <h3>Try it</h3>
+          <p>The sample takes the same path as a real request. Allowing it runs nothing.</p>
+          <div className="buttons">
+            <Button label="Send a sample request" onClick={() => void act("request.sample", {})} />
+            <Button
+              label={connected ? "Finish" : "Skip for now"}
+              tone={connected ? "primary" : "quiet"}
+              onClick={() => void act("settings.set", { key: "first_run.done", value: true })}
+            />
+          </div>
+        </li>
+      </ol>
+    </>
+  );
+}

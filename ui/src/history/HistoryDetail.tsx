@@ -1,0 +1,42 @@
+import type { HistoryItem } from "../api/generated";
+import { DetailBody, DetailHeader, Headline } from "../components/Detail";
+import { Fact } from "../components/Facts";
+import { RequestCard } from "../request/RequestCard";
+import { AgentText } from "../text/AgentText";
+import { FoldedText } from "../text/FoldedText";
+import { moment } from "../text/time";
+import { actorName, eventName } from "../text/words";
+
+/** The request with its whole timeline or, for an action that had none, the entry itself. */
+export function HistoryDetail({ item, request }: { item: HistoryItem | undefined; request: string | undefined }) {
+  const row = item?.request;
+  return (
+    <>
+      <DetailHeader path={row ? [row.project, row.session_title ?? row.asker] : [item?.action ?? "Request"]} />
+      {request && <RequestCard id={request} deliberate={false} />}
+      {!request && item && (
+        <DetailBody>
+          <Headline title={item.summary}>
+            <span className="strong">{eventName(item.event, null)}</span>
+          </Headline>
+          <dl className="facts">
+            <Fact label="Who">
+              <AgentText text={actorName(item.actor)} line />
+            </Fact>
+            <Fact label="When">{moment(item.at)}</Fact>
+            {item.action && (
+              <Fact label="Action">
+                <AgentText className="code" text={item.action} line />
+              </Fact>
+            )}
+            {item.note && (
+              <Fact label="Details">
+                <FoldedText text={item.note} />
+              </Fact>
+            )}
+          </dl>
+        </DetailBody>
+      )}
+    </>
+  );
+}

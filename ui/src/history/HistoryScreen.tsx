@@ -1,0 +1,117 @@
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { ListFilter, Settings2, ShieldX } from "lucide-react";
+import { useState } from "react";
+import { call } from "../api/client";
+import type { Event, HistoryItem } from "../api/generated";
+import type { ScreenProps } from "../app/navigation";
+import { Menu } from "../components/Menu";
+import { Row } from "../components/Row";
+import { type Group, RowList } from "../components/RowList";
+import { SearchField } from "../components/SearchField";
+import { Empty, ErrorLine, Unread } from "../components/States";
+import { useSelection } from "../components/useSelection";
+import { SUBJECT_ICONS, Summary } from "../request/RequestLine";
+import { clock, day } from "../text/time";
+import { actorName, eventName } from "../text/words";
+import { HistoryDetail } from "./HistoryDetail";
+
+const PAGE = 100;
+
+const FILTERS: { label: string; event?: Event }[] = [
+  { label: "Everything" },
+  { label: "Allowed or approved", event: "approved" },
+  { label: "Denied or rejected", event: "rejected" },
+  { label: "Canceled", event: "canceled" },
+  { label: "Failed", event: "failed" },
+  { label: "Done without asking", event: "performed" },
+  { label: "Refused", event: "refused" },
+];
+
+const idOf = ({ seq }: HistoryItem) => String(seq);
+
+function byDay(items: HistoryItem[]): Group<HistoryItem>[] {
+  const days = new Map<string, Group<HistoryItem>>();
+  for (const item of items) {
+    const date = new Date(item.at).toDateString();
+    const group = days.get(date) ?? { title: day(item.at), items: [] };
+    group.items.push(item);
+    days.set(date, group);
+  }
+  return [...days.values()];
+}
+
+function HistoryLine({ item }: { item: HistoryItem }) {
+  const { request, event } = item;
+  const failed = event === "failed" || event === "refused";
+  return (
+    <Row
+      icon={request ? SUBJECT_ICONS[request.subject_kind] : failed ? ShieldX : Settings2}
+      title={<Summary text={item.summary} kind={request?.subject_kind} />}
+      sample={request?.sample}
+      time={clock(item.at)}
+      context={[request?.project, actorName(item.actor)]}
+      status={<span className={failed ? "risk-high" : "supporting"}>{eventName(event, request)}</span>}
+    />
+  );
+}
+
+export function HistoryScreen({ params }: ScreenProps) {
+  const [query, setQuery] = useState("");
+  const [event, setEvent] = useState<Event>();
+  const args = { query: query.trim() || undefined, event };
+  const pages = useInfiniteQuery({
+    queryKey: ["history.list", args, "pages"],
+    queryFn: ({ pageParam }) => call("history.list", { ...args, before: pageParam, limit: PAGE }),
+    initialPageParam: undefined as number | undefined,
+    getNextPageParam: (page) => page[PAGE - 1]?.seq,
+    placeholderData: keepPreviousData,
+  });
+  const groups = byDay(pages.data?.pages.flat() ?? []);
+  const items = groups.flatMap((group) => group.items);
+  const selection = useSelection(items.map(idOf), params.request);
+  const selected = items.find((item) => idOf(item) === selection.id || (item.request_id ?? undefined) === selection.id);
+  const filtered = args.query !== undefined || event !== undefined;
+  const canLoadMore = pages.hasNextPage && !pages.isFetching && !pages.isError;
+  return (
+    <>
+      <section className="list-pane" aria-label="History">
+        <header className="pane-header">
+          <h1>History</h1>
+          <SearchField label="Search history" compact value={query} onChange={setQuery} />
+          <Menu
+            align="end"
+            trigger={
+              <button className="link quiet filter">
+                <ListFilter />
+                <span className="clip">{FILTERS.find((filter) => filter.event === event)?.label}</span>
+              </button>
+            }
+            items={FILTERS.map((filter) => ({ label: filter.label, run: () => setEvent(filter.event) }))}
+          />
+        </header>
+        {!pages.data && <Unread read={pages} what="the history" />}
+        {pages.data && pages.error && <ErrorLine text={pages.error.message} />}
+        {pages.data && items.length === 0 && (
+          <Empty title={filtered ? "Nothing matches" : "No history yet"}>
+            {!filtered && <p>Every decision is recorded here: who made it, where and when.</p>}
+          </Empty>
+        )}
+        {items.length > 0 && (
+          <RowList
+            label="History"
+            groups={groups}
+            selection={{ ...selection, id: selected ? idOf(selected) : null }}
+            idOf={idOf}
+            draw={(item) => <HistoryLine item={item} />}
+            onNearEnd={canLoadMore ? () => void pages.fetchNextPage({ cancelRefetch: false }) : undefined}
+          />
+        )}
+      </section>
+      <section className="detail-pane" aria-label="Selected entry">
+        {selection.id && (
+          <HistoryDetail key={selection.id} item={selected} request={selected ? selected.request?.id : selection.id} />
+        )}
+      </section>
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import { ListFilter } from "lucide-react";
+import { useState } from "react";
+import type { InboxView } from "../api/generated";
+import { useRead } from "../api/reads";
+import type { ScreenProps } from "../app/navigation";
+import { act } from "../app/toasts";
+import { Button } from "../components/Button";
+import { Menu } from "../components/Menu";
+import { RowList } from "../components/RowList";
+import { SearchField } from "../components/SearchField";
+import { Empty, ErrorLine, Unread } from "../components/States";
+import { useSelection } from "../components/useSelection";
+import { AgentText } from "../text/AgentText";
+import { counted } from "../text/words";
+import { InboxZero } from "./InboxZero";
+import { ItemDetail } from "./ItemDetail";
+import { ItemLine } from "./ItemLine";
+import { type Filter, groupItems, type Item, projectsOf } from "./items";
+import "./inbox.css";
+
+const NO_FILTER: Filter = { query: "", project: null };
+
+export function InboxScreen({ params }: ScreenProps) {
+  const inbox = useRead("inbox.get", {});
+  if (!inbox.data) return <Unread read={inbox} what="the inbox" />;
+  return <Inbox inbox={inbox.data} wanted={params.request} problem={inbox.error} />;
+}
+
+function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; problem: Error | null }) {
+  const [filter, setFilter] = useState(NO_FILTER);
+  const { blocking, approvals, turns, notices } = groupItems(inbox, filter);
+  const items = [...blocking, ...approvals, ...turns, ...notices];
+  const selection = useSelection(
+    items.map(({ id }) => id),
+    wanted,
+  );
+  const total = inbox.requests.length + inbox.your_turn.length + inbox.notices.length;
+  if (total === 0 && selection.id === null && !problem) {
+    // A filter left behind would hide the next arrival.
+    if (filter !== NO_FILTER) setFilter(NO_FILTER);
+    return <InboxZero />;
+  }
+
+  const waiting = new Set(blocking.map((item) => (item.type === "request" && item.request.session_key) || item.id));
+  const group = (title: string, members: Item[]) => ({ title, items: members, count: members.length });
+  async function clearNotices() {
+    if (notices.length === inbox.notices.length) await act("notice.dismiss", {});
+    else for (const item of notices) if (item.type === "notice") await act("notice.dismiss", { id: item.notice.id });
+  }
+  const clearAll = (
+    <button className="link quiet" onClick={() => void clearNotices()}>
+      Clear all
+    </button>
+  );
+  return (
+    <>
+      <section className="list-pane" aria-label="Inbox">
+        <header className="pane-header">
+          <h1>Inbox</h1>
+          <SearchField
+            label="Search the inbox"
+            compact
+            value={filter.query}
+            onChange={(query) => setFilter({ ...filter, query })}
+          />
+          <Menu
+            align="end"
+            trigger={
+              <button className="link quiet filter">
+                <ListFilter />
+                <AgentText className="clip" text={filter.project ?? "All projects"} line />
+              </button>
+            }
+            items={[null, ...projectsOf(inbox)].map((project) => ({
+              label: <AgentText text={project ?? "All projects"} line />,
+              run: () => setFilter({ ...filter, project }),
+            }))}
+          />
+        </header>
+        {problem && <ErrorLine text={`This list may be out of date. ${problem.message}`} />}
+        {items.length === 0 && total > 0 ? (
+          <Empty title="Nothing matches">
+            <p>The filter hides {counted(total, "item")}.</p>
+            <Button label="Show everything" onClick={() => setFilter(NO_FILTER)} />
+          </Empty>
+        ) : (
+          <RowList
+            label="Inbox"
+            selection={selection}
+            idOf={({ id }) => id}
+            draw={(item) => <ItemLine item={item} />}
+            isOneLine={(item) => item.type === "notice" && !item.notice.project && !item.notice.source}
+            groups={[
+              { ...group("Blocking an agent", blocking), aside: `${counted(waiting.size, "agent")} waiting` },
+              group("Approvals", approvals),
+              group("Your turn", turns),
+              { ...group("Notices", notices), aside: clearAll },
+            ]}
+          />
+        )}
+      </section>
+      <section className="detail-pane" aria-label="Selected item">
+        <ItemDetail items={items} selection={selection} />
+      </section>
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { CircleAlert, CircleCheck, MessageSquare, ShieldX } from "lucide-react";
+import { Row } from "../components/Row";
+import { RequestLine } from "../request/RequestLine";
+import { Age } from "../text/Age";
+import { AgentText } from "../text/AgentText";
+import { sessionTitle } from "../text/words";
+import type { Item } from "./items";
+
+const NOTICE_ICONS = { message: MessageSquare, warning: CircleAlert, refused: ShieldX };
+
+export function ItemLine({ item }: { item: Item }) {
+  switch (item.type) {
+    case "request":
+      return <RequestLine request={item.request} />;
+    case "turn": {
+      const { session } = item;
+      const opening = /\S.{0,200}/.exec(session.last_message ?? "")?.[0];
+      return (
+        <Row
+          icon={CircleCheck}
+          title={<AgentText text={opening ?? "Finished its turn"} line />}
+          sample={session.sample}
+          time={<Age since={session.turn_ended_at ?? session.last_seen_at} />}
+          context={[session.project, sessionTitle(session), session.branch]}
+        />
+      );
+    }
+    case "notice": {
+      const { notice } = item;
+      return (
+        <Row
+          icon={NOTICE_ICONS[notice.kind]}
+          title={<AgentText className="supporting plain-weight" text={notice.title} line />}
+          time={<Age since={notice.created_at} />}
+          context={[notice.project, notice.source]}
+        />
+      );
+    }
+  }
+}

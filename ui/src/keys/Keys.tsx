@@ -1,0 +1,30 @@
+import { IS_MAC } from "./useKeys";
+
+const CAPS: Record<string, string | undefined> = {
+  mod: IS_MAC ? "⌘" : "Ctrl ",
+  shift: "⇧",
+  enter: "↵",
+  escape: "Esc",
+  backspace: "⌫",
+  tab: "Tab",
+};
+
+const SPOKEN: Record<string, string | undefined> = { mod: IS_MAC ? "Meta" : "Control" };
+
+/** The value for `aria-keyshortcuts`. */
+export function spokenKeys(keys: string): string {
+  return keys
+    .split("+")
+    .map((part) => SPOKEN[part] ?? part.charAt(0).toUpperCase() + part.slice(1))
+    .join("+");
+}
+
+export function Keys({ keys, silent }: { keys: string; silent?: boolean }) {
+  return (
+    <span className="keys" aria-hidden={silent}>
+      {keys.split(" ").map((press) => (
+        <kbd key={press}>{press.split("+").map((part) => CAPS[part] ?? part.toUpperCase())}</kbd>
+      ))}
+    </span>
+  );
+}

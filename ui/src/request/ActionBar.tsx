@@ -1,0 +1,155 @@
+import { ChevronDown, ChevronUp } from "lucide-react";
+import { Fragment, useState } from "react";
+import type { Choice, RequestDetail } from "../api/generated";
+import { toast } from "../app/toasts";
+import { Button } from "../components/Button";
+import { Consequence } from "../components/Consequence";
+import { Menu } from "../components/Menu";
+import { RiskMark } from "../components/RiskMark";
+import { Keys, spokenKeys } from "../keys/Keys";
+import { useKeys } from "../keys/useKeys";
+import { AgentText } from "../text/AgentText";
+import { type Control, controlsOf, questionsOf } from "./choices";
+import { answerOf } from "./drafts";
+import type { Answering } from "./useAnswer";
+
+interface Props {
+  request: RequestDetail;
+  answering: Answering;
+}
+
+type MenuName = "grants" | Choice["response"];
+
+export function ActionBar({ request, answering }: Props) {
+  const { ready, choose } = answering;
+  const [menu, setMenu] = useState<MenuName | null>(null);
+  const controls = controlsOf(request);
+  const primary = controls[0]?.choice;
+  const offersGrants = request.grant_offers.length > 0;
+  const hasVariants = (response: MenuName) =>
+    controls.some(({ choice, variants }) => choice.response === response && variants.length > 0);
+  const open = (name: MenuName) => {
+    if (ready && (name === "grants" || hasVariants(name))) setMenu(name);
+  };
+  const menuState = (name: MenuName) => ({
+    side: "top" as const,
+    open: menu === name,
+    onOpenChange: (opened: boolean) => (opened ? open(name) : setMenu((shown) => (shown === name ? null : shown))),
+  });
+
+  const explainHighRisk = () => toast({ text: `High risk takes ${spokenKeys("mod+enter")}, or a click.` });
+  useKeys({
+    a: primary?.response === "approve" && request.risk === "high" ? explainHighRisk : undefined,
+    "mod+enter": primary && (() => choose(primary)),
+    ...Object.fromEntries(
+      controls.flatMap(({ choice, keys }) => (keys ? [[keys, () => choose(choice)] as const] : [])),
+    ),
+    "shift+a": () => open(offersGrants ? "grants" : "approve"),
+    "shift+d": () => open("reject"),
+  });
+
+  function drawControl({ choice, keys, variants }: Control) {
+    const tone = choice === primary ? "primary" : choice.response === "hand_back" ? "quiet" : "plain";
+    const button = (
+      <Button
+        label={choice.label}
+        tone={tone}
+        keys={keys}
+        title={choice.consequence ?? undefined}
+        unavailable={choice.input === "answers" ? !answering.canSubmit(choice) : !ready}
+        onClick={() => choose(choice)}
+      />
+    );
+    if (variants.length === 0) return button;
+    const label = choice.response === "approve" ? "Other ways to approve" : "Other ways to deny";
+    return (
+      <div className="split">
+        {button}
+        <Menu
+          {...menuState(choice.response)}
+          heading={label}
+          trigger={<Button label={label} tone={tone} icon={<ChevronUp />} iconOnly unavailable={!ready} />}
+          items={variants.map((variant) => ({
+            label: (
+              <>
+                {variant.label} {variant.confirm && <RiskMark risk="high" long />}
+              </>
+            ),
+            description: variant.consequence,
+            run: () => choose(variant),
+          }))}
+        />
+      </div>
+    );
+  }
+
+  const grants = offersGrants ? (
+    <Menu
+      {...menuState("grants")}
+      heading="Allow, and don’t ask again for"
+      trigger={<Button label="Don’t ask again" icon={<ChevronDown />} unavailable={!ready} />}
+      items={request.grant_offers.map((offer) => ({
+        label: <AgentText text={offer.label} line />,
+        description: (
+          <>
+            <AgentText className="block code pattern" text={offer.pattern} />
+            <AgentText text={offer.description} line />
+          </>
+        ),
+        run: () => answering.remember(offer),
+      }))}
+    />
+  ) : (
+    request.no_grant_because && (
+      <Button label="Don’t ask again" className="withheld" icon={<ChevronDown />} unavailable />
+    )
+  );
+
+  return (
+    <footer className="action-bar">
+      <div className="buttons" role="group" aria-label="Answers">
+        {controls.map((control, index) => (
+          <Fragment key={index}>
+            {drawControl(control)}
+            {index === 0 && grants}
+          </Fragment>
+        ))}
+      </div>
+      {request.subject.type === "questions" ? (
+        <QuestionHints request={request} answering={answering} />
+      ) : (
+        <p className="hints">
+          <Consequence text={request.no_grant_because ?? primary?.consequence} />
+          {(offersGrants || hasVariants("approve")) && (
+            <span className="hint-end">
+              <Keys keys="shift+a" /> {offersGrants ? "don’t ask again" : "other ways to approve"}
+            </span>
+          )}
+        </p>
+      )}
+    </footer>
+  );
+}
+
+function QuestionHints({ request, answering }: Props) {
+  const questions = questionsOf(request);
+  const answered = questions.filter((question, index) => answerOf(question, answering.draft.picks[index]).length > 0);
+  const most = Math.min(9, Math.max(...questions.map(({ options }) => options.length + 1)));
+  return (
+    <p className="hints">
+      {most > 1 && (
+        <span>
+          <Keys keys="1" /> to <Keys keys={String(most)} /> choose
+        </span>
+      )}
+      {questions.length > 1 && (
+        <span>
+          <Keys keys="tab" /> next question
+        </span>
+      )}
+      <span className="hint-end">
+        {answered.length} of {questions.length} answered
+      </span>
+    </p>
+  );
+}

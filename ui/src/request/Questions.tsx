@@ -1,0 +1,131 @@
+import { type KeyboardEvent, useRef, useState } from "react";
+import type { Question, RequestDetail } from "../api/generated";
+import { isField, isSend, keyName, useKeys } from "../keys/useKeys";
+import { AgentText } from "../text/AgentText";
+import { questionsOf } from "./choices";
+import { answerOf, NO_PICKS, pick, type Picks } from "./drafts";
+import type { Answering } from "./useAnswer";
+import "./questions.css";
+
+export function Questions({ request, answering }: { request: RequestDetail; answering: Answering }) {
+  const questions = questionsOf(request);
+  const { draft, updateDraft, ready } = answering;
+  const [current, setCurrent] = useState(0);
+  const form = useRef<HTMLDivElement>(null);
+  const setPicks = (index: number, picks: Picks) => updateDraft({ picks: { ...draft.picks, [index]: picks } });
+  const fieldset = (index: number) => form.current?.querySelectorAll("fieldset")[index];
+
+  function chooseByNumber(option: number) {
+    const question = questions[current];
+    if (!ready || !question || option > question.options.length) return;
+    const own = option === question.options.length;
+    setPicks(current, pick(question, draft.picks[current] ?? NO_PICKS, option));
+    const inputs = fieldset(current)?.querySelectorAll("input");
+    inputs?.[own ? inputs.length - 1 : option]?.focus();
+  }
+  useKeys(
+    Object.fromEntries(Array.from({ length: 9 }, (_, option) => [option + 1, () => chooseByNumber(option)] as const)),
+  );
+
+  function onKeyDown(event: KeyboardEvent) {
+    const sender = request.choices.find(({ input }) => input === "answers");
+    const next = fieldset(current + 1)?.querySelector("input");
+    if (isSend(event.nativeEvent) && isField(event.target) && sender) answering.choose(sender);
+    else if (keyName(event.nativeEvent) === "tab" && next) next.focus();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div className="stack" ref={form} onKeyDown={onKeyDown}>
+      {questions.map((question, index) => (
+        <QuestionFields
+          key={index}
+          name={`${request.id} ${index}`}
+          question={question}
+          current={index === current}
+          picks={draft.picks[index] ?? NO_PICKS}
+          onFocus={() => setCurrent(index)}
+          onChange={(picks) => {
+            setCurrent(index);
+            setPicks(index, picks);
+          }}
+        />
+      ))}
+    </div>
+  );
+}
+
+interface FieldsProps {
+  name: string;
+  question: Question;
+  /** The number keys choose in this question. */
+  current: boolean;
+  picks: Picks;
+  onFocus: () => void;
+  onChange: (picks: Picks) => void;
+}
+
+/** Tab leaves a question, so the arrows must reach everything in it. */
+function moveByArrow(event: KeyboardEvent<HTMLFieldSetElement>) {
+  const step = { arrowdown: 1, arrowup: -1 }[keyName(event.nativeEvent) ?? ""];
+  if (!step) return;
+  event.preventDefault();
+  const inputs = [...event.currentTarget.querySelectorAll("input")];
+  inputs[inputs.findIndex((input) => input === event.target) + step]?.focus();
+}
+
+function QuestionFields({ name, question, current, picks, onFocus, onChange }: FieldsProps) {
+  const { options, multiple } = question;
+  const type = multiple ? "checkbox" : "radio";
+  const chosen = answerOf(question, picks).length;
+  const number = (option: number) => (
+    <span className="option-number" aria-hidden>
+      {current && option < 9 ? <kbd>{option + 1}</kbd> : option + 1}
+    </span>
+  );
+  return (
+    <fieldset className="question" onFocus={onFocus} onKeyDown={moveByArrow}>
+      <legend>
+        <AgentText className="block" text={question.text} />
+        {options.length > 0 && (
+          <span className="section-aside">
+            {multiple ? `Choose any${chosen ? ` · ${chosen} chosen` : ""}` : "Choose one"}
+          </span>
+        )}
+      </legend>
+      {options.map(({ label, description }, option) => (
+        <label key={option} className="option">
+          {number(option)}
+          <input
+            type={type}
+            name={name}
+            checked={picks.options.includes(option)}
+            onChange={() => onChange(pick(question, picks, option))}
+          />
+          <AgentText className="block option-label" text={label} />
+          {description && <AgentText className="block muted" text={description} />}
+        </label>
+      ))}
+      <div className="option own">
+        {number(options.length)}
+        <input
+          type={type}
+          name={name}
+          aria-label="Use your own answer"
+          checked={picks.ownChosen}
+          onChange={() => onChange(pick(question, picks, options.length))}
+        />
+        <input
+          type="text"
+          aria-label="Write your own answer"
+          placeholder="Write your own answer"
+          value={picks.ownText}
+          onChange={({ target: { value } }) =>
+            onChange({ options: multiple ? picks.options : [], ownText: value, ownChosen: value !== "" })
+          }
+        />
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,56 @@
+import type { RequestDetail } from "../api/generated";
+import { Button } from "../components/Button";
+import { Section } from "../components/Facts";
+import { ErrorLine } from "../components/States";
+import { Arguments } from "../preview/Arguments";
+import { AgentText } from "../text/AgentText";
+import { FoldedText } from "../text/FoldedText";
+import { moment } from "../text/time";
+import { actorName, eventName } from "../text/words";
+import { canRenew, errorOf, renew } from "./outcome";
+
+/** Why a request failed, or how it differs from what was asked. */
+export function Outcome({ request }: { request: RequestDetail }) {
+  const error = errorOf(request);
+  const { response } = request;
+  return (
+    <>
+      {error && (
+        <div className="panel spread">
+          <ErrorLine text={error.message} />
+          {canRenew(request) && <Button label="Propose again" onClick={() => void renew(request)} />}
+        </div>
+      )}
+      {response?.type === "approve" && response.edited_command && (
+        <Section title="Edited before it was allowed" note="This took the place of the command below">
+          <FoldedText className="code" text={response.edited_command} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+export function Result({ request }: { request: RequestDetail }) {
+  return request.result !== null && !errorOf(request) && <Arguments title="Result" value={request.result} />;
+}
+
+export function Timeline({ request }: { request: RequestDetail }) {
+  return (
+    <Section title="Timeline">
+      <ol className="timeline" aria-label="Timeline">
+        {request.history.map(({ seq, at, event, actor, note }) => (
+          <li key={seq}>
+            <time className="muted" dateTime={at}>
+              {moment(at)}
+            </time>
+            <div>
+              <span className="strong">{eventName(event, request)}</span>{" "}
+              <AgentText className="muted" text={event === "opened" ? request.asker : actorName(actor)} line />
+              {note && <FoldedText className="supporting" text={note} lines={6} />}
+            </div>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}

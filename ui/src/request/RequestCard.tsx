@@ -1,0 +1,61 @@
+import type { RequestDetail } from "../api/generated";
+import { useRead } from "../api/reads";
+import { DetailBody } from "../components/Detail";
+import { Confirm } from "../components/Dialog";
+import { Unread } from "../components/States";
+import { RecentTalk } from "../sessions/RecentTalk";
+import { AgentText } from "../text/AgentText";
+import { ActionBar } from "./ActionBar";
+import { Composer } from "./Composer";
+import { RequestBody } from "./RequestBody";
+import { useAnswer } from "./useAnswer";
+import "./request.css";
+
+interface Props {
+  /** The person moved to this request themselves, so its answers work at once. */
+  deliberate: boolean;
+  inTranscript?: boolean;
+}
+
+export function RequestCard({ id, ...props }: Props & { id: string }) {
+  const request = useRead("request.get", { id });
+  if (!request.data) return <Unread read={request} what="the request" />;
+  return <LoadedCard key={id} request={request.data} {...props} />;
+}
+
+function LoadedCard({ request, deliberate, inTranscript }: Props & { request: RequestDetail }) {
+  const answering = useAnswer(request, deliberate);
+  const { composing, confirming } = answering;
+  const open = request.state === "open";
+  const body = <RequestBody request={request} answering={open ? answering : undefined} inTranscript={inTranscript} />;
+  return (
+    <article className={inTranscript ? "request in-transcript" : "request"} aria-label="Request">
+      {inTranscript ? (
+        <div className="stack">{body}</div>
+      ) : (
+        <DetailBody>
+          {body}
+          {request.session_key && (
+            <RecentTalk
+              sessionKey={request.session_key}
+              request={request.id}
+              before={open ? undefined : request.created_at}
+            />
+          )}
+        </DetailBody>
+      )}
+      {open && composing && <Composer request={request} choice={composing} answering={answering} />}
+      {open && !composing && <ActionBar request={request} answering={answering} />}
+      {open && confirming && (
+        <Confirm
+          title={`${confirming.label}?`}
+          label={confirming.label}
+          onConfirm={() => answering.confirm(confirming)}
+          onClose={answering.cancelConfirming}
+        >
+          <AgentText className="block" text={confirming.consequence ?? request.summary} />
+        </Confirm>
+      )}
+    </article>
+  );
+}

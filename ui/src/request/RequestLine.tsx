@@ -1,0 +1,50 @@
+import {
+  CircleHelp,
+  Eye,
+  FileText,
+  Globe,
+  List,
+  type LucideIcon,
+  Pencil,
+  Plug,
+  SquareTerminal,
+  Wrench,
+} from "lucide-react";
+import type { RequestRow, SubjectKind } from "../api/generated";
+import { RiskMark } from "../components/RiskMark";
+import { Row } from "../components/Row";
+import { Age } from "../text/Age";
+import { AgentText } from "../text/AgentText";
+import { subjectName } from "../text/words";
+
+export const SUBJECT_ICONS: Record<SubjectKind, LucideIcon> = {
+  command: SquareTerminal,
+  edit: Pencil,
+  read: Eye,
+  web: Globe,
+  mcp: Plug,
+  tool: Wrench,
+  questions: CircleHelp,
+  plan: List,
+  action: FileText,
+};
+
+export function Summary({ text, kind }: { text: string; kind: SubjectKind | undefined }) {
+  return <AgentText className={kind === "command" ? "code" : ""} text={text} line />;
+}
+
+/** The title and branch tell apart the sessions of one project. Without them, the row names who asks. */
+export function RequestLine({ request }: { request: RequestRow }) {
+  const { project, session_title, branch, asker, kind, risk } = request;
+  const titled = session_title && kind !== "approval";
+  return (
+    <Row
+      icon={SUBJECT_ICONS[request.subject_kind]}
+      title={<Summary text={request.summary} kind={request.subject_kind} />}
+      sample={request.sample}
+      time={<Age since={request.created_at} />}
+      context={titled ? [project, session_title, branch] : [project, asker, branch ?? subjectName(request)]}
+      status={risk && <RiskMark risk={risk} />}
+    />
+  );
+}

@@ -1,0 +1,72 @@
+import type { RequestDetail } from "../api/generated";
+import { Arguments } from "../preview/Arguments";
+import { PreviewFiles } from "../preview/PreviewView";
+import { AgentText } from "../text/AgentText";
+import { FoldedText } from "../text/FoldedText";
+import { Approval } from "./Approval";
+import { Command, Reasons } from "./Command";
+import { Plan } from "./Plan";
+import { Questions } from "./Questions";
+import type { Answering } from "./useAnswer";
+
+function ToolCall({ request, target }: { request: RequestDetail; target: string }) {
+  const { preview, reasons, tool, input } = request;
+  return (
+    <>
+      <div className="panel command-panel">
+        <FoldedText className="command" text={target} />
+        <Reasons reasons={reasons} />
+        {preview?.steps.map((step) => (
+          <AgentText key={step} className="block supporting" text={step} />
+        ))}
+      </div>
+      {preview && <PreviewFiles preview={preview} />}
+      {!preview?.files.some(({ hunks }) => hunks.length > 0) && <Arguments title="Input" name={tool} value={input} />}
+    </>
+  );
+}
+
+/** Whatever a shell call carries beside its command, such as a wish to leave the sandbox. */
+function CommandOptions({ request: { input, tool } }: { request: RequestDetail }) {
+  const fields = input && typeof input === "object" ? Object.entries(input) : [];
+  const options = fields.filter(([key]) => key !== "command" && key !== "description");
+  return options.length > 0 && <Arguments title="Options" name={tool} value={Object.fromEntries(options)} />;
+}
+
+/** The thing that is asked about, whole. */
+export function SubjectView({ request, answering }: { request: RequestDetail; answering?: Answering }) {
+  const { subject, response } = request;
+  switch (subject.type) {
+    case "command":
+      return (
+        <>
+          <Command command={subject.command} reasons={request.reasons} />
+          <CommandOptions request={request} />
+        </>
+      );
+    case "edit":
+    case "read":
+      return <ToolCall request={request} target={subject.path} />;
+    case "web":
+      return <ToolCall request={request} target={subject.target} />;
+    case "mcp":
+      return <ToolCall request={request} target={`${subject.server} › ${subject.tool}`} />;
+    case "tool":
+      return <ToolCall request={request} target={subject.name} />;
+    case "plan":
+      return <Plan markdown={subject.markdown} title={request.summary} />;
+    case "action":
+      return <Approval request={request} whyItAsks={subject.why_it_asks} />;
+    case "questions":
+      if (answering) return <Questions request={request} answering={answering} />;
+      return subject.questions.map(({ text, options }, index) => (
+        <div key={index}>
+          <AgentText className="block strong" text={text} />
+          <AgentText className="block muted" text={options.map(({ label }) => label).join(" · ")} />
+          {response?.type === "answer" && (
+            <AgentText className="block" text={`Answer: ${response.answers[index]?.join(", ") ?? ""}`} />
+          )}
+        </div>
+      ));
+  }
+}

@@ -1,0 +1,63 @@
+// From the choices that a request lists to buttons, keys and responses. Nothing here knows an agent.
+
+import type { Choice, Question, RequestDetail, Response } from "../api/generated";
+import { answerOf, type Draft } from "./drafts";
+
+export interface Control {
+  choice: Choice;
+  keys: string | undefined;
+  /** Other ways to give the same response, in a menu beside the button. */
+  variants: Choice[];
+}
+
+function keysOf({ response, input }: Choice, highRisk: boolean): string {
+  if (input === "answers") return "mod+enter";
+  if (input === "edited_command") return "e";
+  if (input) return "n";
+  if (response === "approve") return highRisk ? "mod+enter" : "a";
+  return response === "hand_back" ? "t" : "d";
+}
+
+export function controlsOf({ choices, risk }: Pick<RequestDetail, "choices" | "risk">): Control[] {
+  const plainFor = (variant: Choice) =>
+    variant.variant && choices.find((plain) => plain.response === variant.response && !plain.variant && !plain.input);
+  const taken = new Set<string>();
+  return choices
+    .filter((choice) => !plainFor(choice))
+    .map((choice) => {
+      const keys = keysOf(choice, risk === "high");
+      const free = !taken.has(keys);
+      taken.add(keys);
+      return { choice, keys: free ? keys : undefined, variants: choices.filter((other) => plainFor(other) === choice) };
+    });
+}
+
+export function questionsOf({ subject }: RequestDetail): Question[] {
+  return subject.type === "questions" ? subject.questions : [];
+}
+
+export function textOf(request: RequestDetail, { input }: Choice, draft: Draft): string {
+  const asked = input === "edited_command" && request.subject.type === "command" ? request.subject.command : "";
+  return (input && draft.texts[input]) ?? asked;
+}
+
+/** The response that a choice stands for, or null while it still lacks something from the person. */
+export function responseOf(request: RequestDetail, choice: Choice, draft: Draft): Response | null {
+  const text = textOf(request, choice, draft);
+  if (choice.input && choice.input !== "answers" && !text.trim()) return null;
+  const variant = choice.variant ? { variant: choice.variant } : {};
+  switch (choice.response) {
+    case "approve":
+      return { type: "approve", ...variant, ...(choice.input && { edited_command: text }) };
+    case "reject":
+      return { type: "reject", ...variant, ...(choice.input && { note: text }) };
+    case "request_changes":
+      return { type: "request_changes", text };
+    case "hand_back":
+      return { type: "hand_back" };
+    case "answer": {
+      const answers = questionsOf(request).map((question, index) => answerOf(question, draft.picks[index]));
+      return answers.every((answer) => answer.length > 0) ? { type: "answer", answers } : null;
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import { FROM_DISK, useRead } from "../api/reads";
+import { navigate } from "../app/navigation";
+import { Section } from "../components/Facts";
+import { Keys } from "../keys/Keys";
+import { useKeys } from "../keys/useKeys";
+import { AgentText } from "../text/AgentText";
+import { Entry } from "./Entry";
+
+const ENTRIES = 6;
+
+interface Props {
+  sessionKey: string;
+  request: string;
+  /** Leaves out what was said after this moment. */
+  before?: string;
+}
+
+/** The last of the conversation that led to a request. */
+export function RecentTalk({ sessionKey, request, before }: Props) {
+  const page = useRead("session.transcript", { session_id: sessionKey, limit: ENTRIES }, FROM_DISK);
+  const entries = page.data?.entries.filter(({ at }) => !before || (at && Date.parse(at) <= Date.parse(before)));
+  const open = () => navigate("sessions", { session: sessionKey, request });
+  useKeys({ o: open });
+  return (
+    <Section
+      title="Just before this"
+      aside={
+        <button className="link quiet" onClick={open}>
+          Open transcript <Keys keys="o" silent />
+        </button>
+      }
+    >
+      {page.error && <AgentText className="block muted" text={page.error.message} />}
+      {entries?.length === 0 && (
+        <p className="muted">
+          {page.data?.entries.length ? "The conversation has moved on since." : "The transcript has nothing yet."}
+        </p>
+      )}
+      <ol className="entries brief">
+        {entries?.map((entry) => (
+          <Entry key={entry.id} entry={entry} brief />
+        ))}
+      </ol>
+    </Section>
+  );
+}

@@ -1,0 +1,39 @@
+import { useRead } from "../api/reads";
+import { act } from "../app/toasts";
+import { Button } from "../components/Button";
+import { Empty, Unread } from "../components/States";
+import { AgentText } from "../text/AgentText";
+import { FoldedText } from "../text/FoldedText";
+import { moment } from "../text/time";
+import { counted } from "../text/words";
+
+export function Grants() {
+  const grants = useRead("grant.list", {});
+  if (!grants.data) return <Unread read={grants} what="the rules" />;
+  if (grants.data.length === 0) {
+    return (
+      <Empty title="No rules">
+        <p>Choose “Don’t ask again” on a request to make one. It is listed here, where you can revoke it.</p>
+      </Empty>
+    );
+  }
+  return (
+    <ul aria-label="Rules">
+      {grants.data.map((grant) => (
+        <li key={grant.id} className="setting">
+          <div>
+            <FoldedText className="code" text={grant.pattern} lines={3} />
+            <AgentText className="block supporting" text={grant.description} />
+            <p className="dotted">
+              <AgentText text={grant.holder_label} line />
+              <span>Made {moment(grant.created_at)}</span>
+              <span>Used {counted(grant.uses, "time")}</span>
+              {grant.expires_at && <span>Until {moment(grant.expires_at)}</span>}
+            </p>
+          </div>
+          <Button label="Revoke" onClick={() => void act("grant.revoke", { id: grant.id })} />
+        </li>
+      ))}
+    </ul>
+  );
+}

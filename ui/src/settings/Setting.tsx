@@ -1,0 +1,88 @@
+import { Lock } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import type { JsonValue, Settings, SettingsView } from "../api/generated";
+import { act } from "../app/toasts";
+import { ErrorLine } from "../components/States";
+import { keyName } from "../keys/useKeys";
+
+type KeyOf<Value> = { [Key in keyof Settings]: Settings[Key] extends Value ? Key : never }[keyof Settings];
+
+interface Props<Name> {
+  view: SettingsView;
+  name: Name;
+  label: string;
+  about: string;
+}
+
+export const save = (key: keyof Settings, value: JsonValue) => act("settings.set", { key, value });
+
+export function Setting(props: Props<keyof Settings> & { field?: string; children: ReactNode }) {
+  const { view, name, label, about, field, children } = props;
+  return (
+    <div className="setting">
+      <div>
+        <label className="strong" htmlFor={field}>
+          {label}
+        </label>
+        <p className="muted">{about}</p>
+        {view.managed.includes(name) && (
+          <p className="managed">
+            <Lock /> Limited by your administrator
+          </p>
+        )}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+export function SwitchSetting(props: Props<KeyOf<boolean>>) {
+  const id = useId();
+  return (
+    <Setting {...props} field={id}>
+      <input
+        id={id}
+        type="checkbox"
+        role="switch"
+        checked={props.view.values[props.name]}
+        onChange={(event) => void save(props.name, event.target.checked)}
+      />
+    </Setting>
+  );
+}
+
+export function NumberSetting({ unit, most, ...props }: Props<KeyOf<number>> & { unit: string; most: number }) {
+  const id = useId();
+  const stored = props.view.values[props.name];
+  const [typed, setTyped] = useState<string | null>(null);
+  const [wrong, setWrong] = useState(false);
+  async function commit() {
+    if (typed === null) return;
+    const value = Number(typed);
+    const valid = Number.isInteger(value) && value >= 1 && value <= most;
+    setWrong(!valid);
+    if (!valid) return;
+    if (value !== stored) await save(props.name, value);
+    setTyped(null);
+  }
+  return (
+    <Setting {...props} field={id}>
+      <div className="number-setting">
+        <input
+          id={id}
+          type="text"
+          inputMode="numeric"
+          aria-invalid={wrong}
+          value={typed ?? stored}
+          onChange={(event) => setTyped(event.target.value)}
+          onBlur={() => void commit()}
+          onKeyDown={(event) => {
+            if (keyName(event.nativeEvent) === "enter") void commit();
+          }}
+        />
+        <span className="muted">{unit}</span>
+        {wrong && <ErrorLine text={`Enter a whole number from 1 to ${most.toLocaleString("en")}.`} />}
+      </div>
+    </Setting>
+  );
+}

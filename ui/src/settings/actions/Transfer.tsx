@@ -1,0 +1,75 @@
+import { useRef, useState } from "react";
+import { call, toCallError } from "../../api/client";
+import { useRead } from "../../api/reads";
+import { toast } from "../../app/toasts";
+import { Button } from "../../components/Button";
+import { copy } from "../../components/CopyButton";
+import { Dialog } from "../../components/Dialog";
+import { ErrorLine, Unread } from "../../components/States";
+
+export function ExportDialog({ onClose }: { onClose: () => void }) {
+  const exported = useRead("policy.export", {});
+  const text = exported.data?.text;
+  return (
+    <Dialog
+      title="Export policies"
+      wide
+      onClose={onClose}
+      buttons={
+        <Button label="Copy" tone="primary" unavailable={text === undefined} onClick={() => void copy(text ?? "")} />
+      }
+    >
+      <p className="dialog-lead">
+        The policies that you have changed. Save this text to import it on another computer.
+      </p>
+      {text === undefined ? (
+        <Unread read={exported} what="the policies" />
+      ) : (
+        <textarea className="code" aria-label="Policies" rows={14} readOnly value={text} />
+      )}
+    </Dialog>
+  );
+}
+
+export function ImportDialog({ onClose }: { onClose: () => void }) {
+  const [text, setText] = useState("");
+  const [problem, setProblem] = useState<string>();
+  const chooser = useRef<HTMLInputElement>(null);
+  const fail = (error: unknown) => setProblem(toCallError(error).message);
+  async function run() {
+    await call("policy.import", { text });
+    onClose();
+    toast({ text: "The policies are imported." });
+  }
+  return (
+    <Dialog
+      title="Import policies"
+      wide
+      onClose={onClose}
+      buttons={
+        <>
+          {problem && <ErrorLine text={problem} />}
+          <Button label="Choose a file" onClick={() => chooser.current?.click()} />
+          <Button label="Import" tone="primary" unavailable={!text.trim()} onClick={() => void run().catch(fail)} />
+        </>
+      }
+    >
+      <p className="dialog-lead">Paste exported policies, or choose a file. If a line is wrong, nothing is changed.</p>
+      <textarea
+        className="code"
+        aria-label="Policies"
+        rows={14}
+        autoFocus
+        spellCheck={false}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      <input
+        ref={chooser}
+        type="file"
+        hidden
+        onChange={(event) => void event.target.files?.[0]?.text().then(setText, fail)}
+      />
+    </Dialog>
+  );
+}

@@ -1,0 +1,61 @@
+import type { ActionInfo, Policy, PolicyCell, Surface } from "../../api/generated";
+import { act, toast } from "../../app/toasts";
+import { counted, matches } from "../../text/words";
+
+export const POLICIES: Policy[] = ["allow", "ask", "disabled"];
+export const POLICY_NAMES: Record<Policy, string> = { allow: "Allow", ask: "Ask", disabled: "Off" };
+
+export interface Place {
+  action: ActionInfo;
+  cell: PolicyCell;
+}
+
+/** What the cell falls back to: its default, or an administrator's floor where that is stricter. */
+function fallback({ default: preset, options, managed }: PolicyCell): Policy {
+  if (!managed || options.includes(preset)) return preset;
+  return POLICIES.slice(POLICIES.indexOf(preset)).find((policy) => options.includes(policy)) ?? "disabled";
+}
+
+export const isChanged = (cell: PolicyCell) =>
+  cell.offered && cell.options.length > 1 && cell.policy !== fallback(cell);
+
+export function placesOf(actions: ActionInfo[], surface?: Surface): Place[] {
+  return actions.flatMap((action) =>
+    action.cells.filter((cell) => !surface || cell.surface === surface).map((cell) => ({ action, cell })),
+  );
+}
+
+export function findActions(actions: ActionInfo[], query: string, changedOnly: boolean): ActionInfo[] {
+  return actions.filter(
+    ({ id, title, area, aliases, cells }) =>
+      matches(query, [id, title, area, ...aliases]) && (!changedOnly || cells.some(isChanged)),
+  );
+}
+
+export function byArea(actions: ActionInfo[]): [string, ActionInfo[]][] {
+  const areas = [...new Set(actions.map(({ area }) => area))];
+  return areas.map((area) => [area, actions.filter((action) => action.area === area)]);
+}
+
+/** The changes that set many cells, or reset them for null. Cells that cannot take the policy are counted apart. */
+export function planChanges(places: Place[], policy: Policy | null) {
+  const differing = places.filter(({ cell }) => (policy ? cell.offered && cell.policy !== policy : isChanged(cell)));
+  const changes = differing
+    .filter(({ cell }) => !policy || cell.options.includes(policy))
+    .map(({ action, cell }) => ({ action: action.id, surface: cell.surface, policy }));
+  return { changes, restricted: differing.length - changes.length };
+}
+
+export async function setMany(places: Place[], policy: Policy | null) {
+  const { changes, restricted } = planChanges(places, policy);
+  if (changes.length > 0 && (await act("policy.update", { changes })) === undefined) return;
+  const left = policy && restricted ? ` ${counted(restricted, "other")} cannot be ${POLICY_NAMES[policy]}.` : "";
+  toast({ text: `Changed ${counted(changes.length, "cell")}.${left}` });
+}
+
+export function setOne({ action, cell }: Place, policy: Policy | null) {
+  const place = { action: action.id, surface: cell.surface };
+  if (!policy) {
+    if (isChanged(cell)) void act("policy.update", { changes: [{ ...place, policy }] });
+  } else if (cell.options.includes(policy)) void act("policy.set", { ...place, policy });
+}

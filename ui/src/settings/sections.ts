@@ -1,0 +1,31 @@
+import type { ComponentType } from "react";
+import type { ScreenProps } from "../app/navigation";
+import { ShortcutList } from "../keys/ShortcutList";
+import { ActionsSection } from "./actions/ActionsSection";
+import { Agents } from "./Agents";
+import { Grants } from "./Grants";
+import { General, Notifications } from "./Preferences";
+
+interface SettingsSection {
+  id: string;
+  label: string;
+  about: string;
+  View: ComponentType<ScreenProps>;
+  /** It lays out and scrolls the whole pane itself. */
+  fills?: boolean;
+}
+
+export const SECTIONS: [SettingsSection, ...SettingsSection[]] = [
+  { id: "general", label: "General", about: "How Sayso looks and what it keeps.", View: General },
+  { id: "agents", label: "Agents", about: "Which agents bring their requests here.", View: Agents },
+  { id: "rules", label: "Permission rules", about: "What you have told Sayso not to ask again.", View: Grants },
+  {
+    id: "actions",
+    label: "Actions",
+    about: "What can run from where. Ask sends it to your inbox first.",
+    View: ActionsSection,
+    fills: true,
+  },
+  { id: "notifications", label: "Notifications", about: "What reaches you outside this window.", View: Notifications },
+  { id: "keyboard", label: "Keyboard", about: "Single keys are off while you type.", View: ShortcutList },
+];

@@ -1,0 +1,66 @@
+import { act, fireEvent, render } from "@testing-library/react";
+import { vi } from "vitest";
+import type { JsonValue, Outcome, RequestDetail, Response } from "../api/generated";
+import { applyChange } from "../api/reads";
+import { transport } from "../api/transport";
+import { App } from "../app/App";
+import { ARMING_MS } from "../request/useArmed";
+
+export const pass = (ms: number) => act(() => vi.advanceTimersByTimeAsync(ms));
+
+/** Lets a few reads follow one another, in far less time than arming takes. */
+export async function settle() {
+  for (let read = 0; read < 4; read++) await pass(5);
+}
+
+export async function press(key: string, rest: KeyboardEventInit = {}) {
+  fireEvent.keyDown(document.activeElement ?? document.body, { key, ...rest });
+  await settle();
+}
+
+export async function click(element: HTMLElement) {
+  fireEvent.click(element);
+  await settle();
+}
+
+/** The whole app, armed, over a core that holds these requests and records the answers that it gets. */
+export async function openWindow(...open: RequestDetail[]) {
+  const known = new Map(open.map((request) => [request.id, request]));
+  const answers: [string, Response][] = [];
+  const overrides: Partial<Record<string, () => Promise<Outcome>>> = {};
+  const setOpen = (requests: RequestDetail[]) => {
+    open = requests;
+    for (const request of requests) known.set(request.id, request);
+    applyChange({ topic: "requests", id: null, session_key: null });
+  };
+
+  function run(action: string, { id, response }: { id: string; response: Response }): unknown {
+    if (action === "inbox.get") return { requests: open, your_turn: [], notices: [] };
+    if (action === "settings.get") return { values: { "first_run.done": true }, managed: [] };
+    if (action === "request.get") return known.get(id);
+    if (action !== "request.answer") return [];
+    answers.push([id, response]);
+    setOpen(open.filter((request) => request.id !== id));
+    return { ...known.get(id), state: response.type === "reject" ? "rejected" : "approved" };
+  }
+
+  const invoke = vi
+    .spyOn(transport, "invoke")
+    .mockImplementation(
+      (action, args) =>
+        overrides[action]?.() ??
+        Promise.resolve({ status: "executed", result: run(action, args as never) as JsonValue }),
+    );
+  render(<App />);
+  await settle();
+  await pass(ARMING_MS);
+  return {
+    answers,
+    overrides,
+    callsOf: (action: string) => invoke.mock.calls.filter(([called]) => called === action).length,
+    async hold(...requests: RequestDetail[]) {
+      setOpen(requests);
+      await settle();
+    },
+  };
+}

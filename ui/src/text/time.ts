@@ -1,0 +1,36 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+/** "48s", "6m", "3h" or "2d". */
+export function shortDuration(ms: number): string {
+  if (ms < MINUTE) return `${Math.max(0, Math.floor(ms / SECOND))}s`;
+  if (ms < HOUR) return `${Math.floor(ms / MINUTE)}m`;
+  return ms < DAY ? `${Math.floor(ms / HOUR)}h` : `${Math.floor(ms / DAY)}d`;
+}
+
+/** Like `shortDuration`, with seconds for the first ten minutes: "6m 02s". */
+export function fineDuration(ms: number): string {
+  if (ms < MINUTE || ms >= 10 * MINUTE) return shortDuration(ms);
+  return `${shortDuration(ms)} ${String(Math.floor((ms % MINUTE) / SECOND)).padStart(2, "0")}s`;
+}
+
+const CLOCK = new Intl.DateTimeFormat("en", { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const DATE = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
+const MOMENT = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
+
+// Times in a transcript come from the agent's file, so they may be anything.
+function format(formatter: Intl.DateTimeFormat, at: string | number): string {
+  const date = new Date(at);
+  return Number.isNaN(date.getTime()) ? "" : formatter.format(date);
+}
+
+export const clock = (at: string | number) => format(CLOCK, at);
+export const moment = (at: string) => format(MOMENT, at);
+
+export function day(at: string): string {
+  const date = format(DATE, at);
+  if (date === format(DATE, Date.now())) return "Today";
+  return date === format(DATE, Date.now() - DAY) ? "Yesterday" : date;
+}
