@@ -86,7 +86,7 @@ export function ActionBar({ request, answering }: Props) {
   const grants = offersGrants ? (
     <Menu
       {...menuState("grants")}
-      heading="Allow, and don’t ask again for"
+      heading="Allow, and don’t ask again about"
       trigger={<Button label="Don’t ask again" icon={<ChevronDown />} unavailable={!ready} />}
       items={request.grant_offers.map((offer) => ({
         label: <AgentText text={offer.label} line />,

@@ -43,7 +43,7 @@ export function RequestLine({ request }: { request: RequestRow }) {
       title={<Summary text={request.summary} kind={request.subject_kind} />}
       sample={request.sample}
       time={<Age since={request.created_at} />}
-      context={titled ? [project, session_title, branch] : [project, asker, branch ?? subjectName(request)]}
+      context={titled ? [project, session_title, branch] : [project, asker, request.action ?? branch ?? subjectName(request)]}
       status={risk && <RiskMark risk={risk} />}
     />
   );

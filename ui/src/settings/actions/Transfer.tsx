@@ -54,7 +54,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
         </>
       }
     >
-      <p className="dialog-lead">Paste exported policies, or choose a file. If a line is wrong, nothing is changed.</p>
+      <p className="dialog-lead">Paste exported policies, or choose a file. They replace all of yours. If a line is wrong, nothing is changed.</p>
       <textarea
         className="code"
         aria-label="Policies"
