@@ -28,6 +28,19 @@ impl Actor {
     pub fn automatic(kind: ActorKind, id: impl Into<String>) -> Self {
         Self { kind, surface: None, detail: Some(id.into()) }
     }
+
+    /// Completes "It was allowed …". `None` where the rest of the sentence says enough.
+    pub fn phrase(&self) -> Option<String> {
+        Some(match (self.kind, self.surface) {
+            (ActorKind::Person, _) if self.detail.as_deref() == Some("notification") => "from a notification".into(),
+            (ActorKind::Person, Some(Surface::App)) => "in the app".into(),
+            (ActorKind::Person | ActorKind::Agent, Some(surface)) => format!("from {}", surface.label()),
+            (ActorKind::Rule, _) => "by a rule".into(),
+            (ActorKind::Grant, _) => "by a “don't ask again”".into(),
+            (ActorKind::Judge, _) => "by the judge".into(),
+            _ => return None,
+        })
+    }
 }
 
 impl From<&Caller> for Actor {

@@ -58,3 +58,18 @@ pub struct PolicyCell {
     /// Why `options` lacks some policy.
     pub restriction: Option<String>,
 }
+
+impl Policy {
+    /// As `parse`, and also takes "off", which is what the window calls `disabled`.
+    pub fn from_words(text: &str) -> crate::Result<Self> {
+        if text.trim().eq_ignore_ascii_case("off") { Ok(Self::Disabled) } else { text.parse() }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Allow => "Allow",
+            Self::Ask => "Ask",
+            Self::Disabled => "Off",
+        }
+    }
+}

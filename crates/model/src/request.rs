@@ -57,6 +57,8 @@ pub struct RequestRow {
     pub summary: String,
     /// The summary leaves something out, so the request must not be allowed from it alone.
     pub summary_is_cut: bool,
+    /// Where in the summary, in code points, the riskiest part of a command starts. A narrow row shows it from there.
+    pub summary_focus: u32,
     pub question_count: u32,
     pub risk: Option<Risk>,
     pub created_at: Timestamp,
@@ -109,6 +111,8 @@ pub struct RequestBody {
     pub requester_words: Option<String>,
     pub requester: Option<Caller>,
     pub subagent_id: Option<String>,
+    /// The agent asks to run this outside its own sandbox.
+    pub leaves_sandbox: bool,
     pub reasons: Vec<Reason>,
     pub preview: Option<Preview>,
     /// The responses that this request accepts, the primary one first.
@@ -152,6 +156,47 @@ impl RequestRow {
             (State::Canceled, _, Some(CancelReason::AnsweredElsewhere)) => "answered in the terminal",
             (State::Canceled, _, Some(CancelReason::HandedBack)) => "handed back to the terminal",
             (State::Canceled, ..) => "withdrawn",
+        }
+    }
+}
+
+/// What a requester learns about its own request.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Progress {
+    pub id: String,
+    pub state: State,
+    pub summary: String,
+    /// What the action returned.
+    pub result: Option<Value>,
+    pub error: Option<crate::Error>,
+    /// One list for each question.
+    pub answers: Option<Vec<Vec<String>>>,
+    /// What the person said when they rejected it.
+    pub note: Option<String>,
+    pub cancel_reason: Option<CancelReason>,
+}
+
+impl Request {
+    /// Why it failed, if it did.
+    pub fn error(&self) -> Option<crate::Error> {
+        let result = self.result.as_ref().filter(|_| self.row.state == State::Failed)?;
+        serde_json::from_value(result.get("error")?.clone()).ok()
+    }
+}
+
+impl From<Request> for Progress {
+    fn from(request: Request) -> Self {
+        let error = request.error();
+        let Request { row, response, result, .. } = request;
+        Self {
+            result: result.filter(|_| error.is_none()),
+            error,
+            note: response.as_ref().filter(|_| row.state == State::Rejected).and_then(Response::words),
+            answers: if let Some(Response::Answer { answers }) = response { Some(answers) } else { None },
+            id: row.id,
+            state: row.state,
+            summary: row.summary,
+            cancel_reason: row.cancel_reason,
         }
     }
 }

@@ -47,6 +47,21 @@ pub struct ProcessId {
     pub started: u64,
 }
 
+/// How a message or a stop reached a session.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Steered {
+    pub route: Route,
+    /// What the person should expect from this route.
+    pub note: String,
+}
+
+keywords!(Route {
+    /// As the answer to a request that was open.
+    Request = "request",
+    Terminal = "terminal",
+    Hook = "hook",
+});
+
 pub const SAMPLE_SESSION_PREFIX: &str = "sayso-sample-";
 
 pub fn session_key(agent: &str, session_id: &str) -> String {

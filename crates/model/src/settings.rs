@@ -32,6 +32,9 @@ pub struct Settings {
     #[serde(rename = "history.days")]
     #[ts(type = "number")]
     pub history_days: std::num::NonZeroU16,
+    /// Off means that "don't ask again" is not offered, and that standing grants approve nothing.
+    #[serde(rename = "grants.enabled")]
+    pub grants_enabled: bool,
     #[serde(rename = "first_run.done")]
     pub first_run_done: bool,
 }
@@ -48,6 +51,7 @@ impl Default for Settings {
             open_after_answer: false,
             hand_back_secs: const { std::num::NonZeroU32::new(120).unwrap() },
             history_days: const { std::num::NonZeroU16::new(365).unwrap() },
+            grants_enabled: true,
             first_run_done: false,
         }
     }
@@ -63,6 +67,11 @@ pub struct SettingsView {
 }
 
 impl Settings {
+    /// With these, nothing is approved unless a person does it.
+    pub fn strictest() -> Self {
+        Self { grants_enabled: false, ..Self::default() }
+    }
+
     pub fn to_map(&self) -> Map<String, Value> {
         match serde_json::to_value(self) {
             Ok(Value::Object(map)) => map,
@@ -81,7 +90,7 @@ impl Settings {
     /// These settings with one changed. Text stands for the value that it spells, as typed on a command line.
     pub fn with(&self, key: &str, value: &Value) -> Result<Self> {
         let value = match (self.get(key)?, value) {
-            (Value::String(_), _) => value.clone(),
+            (Value::String(_), Value::String(text)) => Value::from(text.trim().to_lowercase()),
             (_, Value::String(text)) => serde_json::from_str(&text.to_lowercase()).unwrap_or_else(|_| value.clone()),
             _ => value.clone(),
         };

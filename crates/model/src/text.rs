@@ -47,6 +47,22 @@ pub fn first_line(text: &str) -> Option<&str> {
     text.lines().map(str::trim).find(|line| !line.is_empty())
 }
 
+/// The text of a file as editors and shells save it: UTF-8 with or without a byte order mark, or UTF-16 with one.
+pub fn decode_file(bytes: Vec<u8>) -> crate::Result<String> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16(&units).map_err(|_| crate::Error::invalid("it is not valid UTF-16; save it as UTF-8"))
+    };
+    match bytes.as_slice() {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).map(str::to_owned).map_err(|error| {
+            let line = rest[..error.valid_up_to()].iter().filter(|byte| **byte == b'\n').count() + 1;
+            crate::Error::invalid(format!("line {line} is not UTF-8; save the file as UTF-8"))
+        }),
+    }
+}
+
 /// The start of an id, which is enough to name it on the command line.
 pub fn short_id(id: &str) -> &str {
     id.get(..8).unwrap_or(id)

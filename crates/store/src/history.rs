@@ -1,0 +1,125 @@
+//! The append-only record.
+
+use sayso_model::{Actor, Event, HistoryEntry, HistoryItem, Timestamp, text};
+use sqlx::{QueryBuilder, Row, Sqlite, SqliteConnection, SqliteExecutor, sqlite::SqliteRow, types::Json};
+
+use crate::{
+    Result,
+    columns::Columns,
+    requests::{read_row, row_columns},
+};
+
+/// A trigram index cannot find anything shorter.
+const SHORTEST_INDEXED_TERM: usize = 3;
+const SEARCHABLE_CHARACTERS: usize = 8_000;
+
+macro_rules! entry_columns {
+    () => {
+        "h.seq, h.at, h.event, h.actor, h.note, h.request_id, h.action AS entry_action"
+    };
+}
+
+pub struct NewEntry<'a> {
+    pub at: Timestamp,
+    pub event: Event,
+    pub actor: &'a Actor,
+    pub note: Option<&'a str>,
+    pub request_id: Option<&'a str>,
+    pub action: Option<&'a str>,
+}
+
+/// Adds a line to a request's timeline.
+pub async fn append(db: &mut SqliteConnection, entry: &NewEntry<'_>) -> Result<()> {
+    insert(db, entry, None).await.map(drop)
+}
+
+/// Adds a line that History also lists, under `summary`, and finds by any of `searchable`.
+pub async fn append_listed(
+    db: &mut SqliteConnection,
+    entry: &NewEntry<'_>,
+    summary: &str,
+    searchable: &[&str],
+) -> Result<()> {
+    let seq = insert(db, entry, Some(summary)).await?;
+    let fields = searchable.iter().copied().chain(entry.note).chain(entry.action);
+    let words: Vec<String> = fields.map(|field| text::shorten(field, SEARCHABLE_CHARACTERS)).collect();
+    let index = sqlx::query("INSERT INTO history_search (rowid, text) VALUES (?, ?)");
+    index.bind(seq).bind(words.join("\n")).execute(db).await?;
+    Ok(())
+}
+
+async fn insert(db: &mut SqliteConnection, entry: &NewEntry<'_>, summary: Option<&str>) -> Result<i64> {
+    let insert = sqlx::query(
+        "INSERT INTO history (at, event, actor, note, request_id, action, summary) VALUES (?, ?, ?, ?, ?, ?, ?)",
+    )
+    .bind(entry.at.timestamp_millis())
+    .bind(entry.event.as_str())
+    .bind(Json(entry.actor))
+    .bind(entry.note)
+    .bind(entry.request_id)
+    .bind(entry.action)
+    .bind(summary);
+    Ok(insert.execute(db).await?.last_insert_rowid())
+}
+
+fn read_entry(row: &SqliteRow) -> Result<HistoryEntry> {
+    Ok(HistoryEntry {
+        seq: row.try_get("seq")?,
+        at: row.time("at")?,
+        event: row.word("event")?,
+        actor: row.json("actor")?,
+        note: row.try_get("note")?,
+        request_id: row.try_get("request_id")?,
+        action: row.try_get("entry_action")?,
+    })
+}
+
+pub async fn of_request(db: impl SqliteExecutor<'_>, request_id: &str) -> Result<Vec<HistoryEntry>> {
+    let query = sqlx::query(concat!("SELECT ", entry_columns!(), " FROM history h WHERE request_id = ? ORDER BY seq"));
+    query.bind(request_id).fetch_all(db).await?.iter().map(read_entry).collect()
+}
+
+pub struct Search<'a> {
+    /// Every word must occur, in any letter case, anywhere in the entry.
+    pub words: &'a str,
+    pub event: Option<Event>,
+    pub before: Option<i64>,
+    pub limit: u32,
+}
+
+/// Newest first.
+pub async fn search(db: impl SqliteExecutor<'_>, search: &Search<'_>) -> Result<Vec<HistoryItem>> {
+    let mut query = QueryBuilder::<Sqlite>::new(concat!(
+        "SELECT h.summary AS listed_as, ",
+        entry_columns!(),
+        ", ",
+        row_columns!(),
+        " FROM history_search CROSS JOIN history h ON h.seq = history_search.rowid
+          LEFT JOIN requests r ON r.id = h.request_id LEFT JOIN sessions s ON s.key = r.session_key
+          WHERE history_search.rowid < "
+    ));
+    query.push_bind(search.before.unwrap_or(i64::MAX));
+    let (long, short): (Vec<&str>, Vec<&str>) =
+        search.words.split_whitespace().partition(|word| word.chars().count() >= SHORTEST_INDEXED_TERM);
+    if !long.is_empty() {
+        let phrases: Vec<String> = long.iter().map(|word| format!("\"{}\"", word.replace('"', "\"\""))).collect();
+        query.push(" AND history_search MATCH ").push_bind(phrases.join(" "));
+    }
+    for word in short {
+        query.push(" AND instr(lower(history_search.text), lower(").push_bind(word).push("))");
+    }
+    if let Some(event) = search.event {
+        query.push(" AND h.event = ").push_bind(event.as_str());
+    }
+    query.push(" ORDER BY history_search.rowid DESC LIMIT ").push_bind(search.limit);
+    query.build().fetch_all(db).await?.iter().map(read_item).collect()
+}
+
+fn read_item(row: &SqliteRow) -> Result<HistoryItem> {
+    let has_request = row.try_get::<Option<&str>, _>("id")?.is_some();
+    Ok(HistoryItem {
+        entry: read_entry(row)?,
+        summary: row.try_get("listed_as")?,
+        request: has_request.then(|| read_row(row)).transpose()?,
+    })
+}

@@ -1,0 +1,51 @@
+use sayso_model::Notice;
+use sqlx::{Row, SqliteConnection, SqliteExecutor, sqlite::SqliteRow};
+
+use crate::{Result, columns::Columns};
+
+const MOST_SHOWING: u32 = 500;
+
+/// False if the same notice is still showing, so that an agent in a loop makes one and not a flood.
+pub async fn insert(db: &mut SqliteConnection, notice: &Notice) -> Result<bool> {
+    let insert = sqlx::query(
+        "INSERT INTO notices (id, kind, title, body, source, project, session_key, request_id, created_at)
+         SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9 WHERE NOT EXISTS (SELECT 1 FROM notices WHERE NOT dismissed
+            AND title = ?3 AND body IS ?4 AND source IS ?5 AND session_key IS ?7 AND request_id IS ?8)",
+    )
+    .bind(&notice.id)
+    .bind(notice.kind.as_str())
+    .bind(&notice.title)
+    .bind(&notice.body)
+    .bind(&notice.source)
+    .bind(&notice.project)
+    .bind(&notice.session_key)
+    .bind(&notice.request_id)
+    .bind(notice.created_at.timestamp_millis());
+    Ok(insert.execute(db).await?.rows_affected() == 1)
+}
+
+/// Dismisses one notice, or all, and says how many that was.
+pub async fn dismiss(db: &mut SqliteConnection, id: Option<&str>) -> Result<u64> {
+    let update = sqlx::query("UPDATE notices SET dismissed = TRUE WHERE NOT dismissed AND (?1 IS NULL OR id = ?1)");
+    Ok(update.bind(id).execute(db).await?.rows_affected())
+}
+
+/// Newest first.
+pub async fn showing(db: impl SqliteExecutor<'_>) -> Result<Vec<Notice>> {
+    let query = sqlx::query("SELECT * FROM notices WHERE NOT dismissed ORDER BY seq DESC LIMIT ?");
+    query.bind(MOST_SHOWING).fetch_all(db).await?.iter().map(read).collect()
+}
+
+fn read(row: &SqliteRow) -> Result<Notice> {
+    Ok(Notice {
+        id: row.try_get("id")?,
+        kind: row.word("kind")?,
+        title: row.try_get("title")?,
+        body: row.try_get("body")?,
+        source: row.try_get("source")?,
+        project: row.try_get("project")?,
+        session_key: row.try_get("session_key")?,
+        request_id: row.try_get("request_id")?,
+        created_at: row.time("created_at")?,
+    })
+}
