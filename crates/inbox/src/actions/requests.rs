@@ -1,0 +1,92 @@
+use sayso_model::{InboxView, Kind, Policy, Request, RequestDetail, Response, Result};
+use sayso_store::{history, notices, requests, sessions};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use ts_rs::TS;
+
+use crate::{Action, ActionSpec, Call, NoInput};
+
+pub(super) fn actions() -> Vec<Action> {
+    vec![
+        ActionSpec::writes("request.answer", "Answer a request")
+            .about("Requests", "Allows, denies or answers a request in the inbox.")
+            .alias("reply")
+            .reserved_for_people()
+            .never_asks()
+            .always_in_app()
+            .unrecorded()
+            .run(answer),
+        ActionSpec::reads("inbox.get", "Read the inbox")
+            .about("Requests", "All that needs the person: open requests, finished turns and notices.")
+            .run(inbox),
+        ActionSpec::reads("request.list", "List requests")
+            .about("Requests", "Lists requests, oldest first. An agent sees only its own.")
+            .for_agents(Policy::Allow)
+            .run(list),
+        ActionSpec::reads("request.get", "Read a request")
+            .about("Requests", "One request with its history. An agent sees only its own.")
+            .for_agents(Policy::Allow)
+            .run(get),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+struct Answer {
+    id: String,
+    response: Response,
+}
+
+async fn answer(call: Call, input: Answer) -> Result<Request> {
+    call.inbox.answer(&call.caller, &input.id, input.response).await
+}
+
+async fn inbox(call: Call, _: NoInput) -> Result<InboxView> {
+    let reader = call.store().reader();
+    Ok(InboxView {
+        requests: requests::open_rows(reader).await?,
+        your_turn: sessions::awaiting_a_prompt(reader).await?,
+        notices: notices::showing(reader).await?,
+    })
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+struct List {
+    /// A state, or "all". The default is "open".
+    state: Option<String>,
+    kind: Option<Kind>,
+    session_id: Option<String>,
+    /// Keeps the newest.
+    limit: Option<u32>,
+}
+
+async fn list(call: Call, input: List) -> Result<Vec<Request>> {
+    let session = match &input.session_id {
+        Some(name) => Some(call.inbox.find_session(&call.caller, Some(name)).await?),
+        None => None,
+    };
+    let state = input.state.as_deref().unwrap_or("open");
+    let filter = requests::Filter {
+        state: (!state.eq_ignore_ascii_case("all")).then(|| state.parse()).transpose()?,
+        kind: input.kind,
+        session_key: session.as_ref().map(|session| session.key.as_str()),
+        belonging_to: call.caller.surface.is_agent().then_some(&call.caller),
+        limit: input.limit,
+    };
+    Ok(requests::list(call.store().reader(), &filter).await?)
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Named {
+    /// The request's id, or a unique prefix of it.
+    pub id: String,
+}
+
+async fn get(call: Call, input: Named) -> Result<RequestDetail> {
+    let request = call.inbox.find_request(&call.caller, &input.id).await?;
+    let history = history::of_request(call.store().reader(), &request.row.id).await?;
+    Ok(RequestDetail { request, history })
+}

@@ -1,0 +1,145 @@
+use sayso_model::{Error, Policy, Preview, Result, Session, Surface, TranscriptPage, text};
+use sayso_store::sessions;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Action, ActionSpec, Call, fingerprint, sessions::unknown_session};
+
+const LISTED_SESSIONS: u32 = 500;
+const TRANSCRIPT_PAGE: u32 = 100;
+const LONGEST_TRANSCRIPT_PAGE: u32 = 1_000;
+const LONGEST_TITLE: usize = 200;
+
+pub(super) fn actions() -> Vec<Action> {
+    vec![
+        ActionSpec::writes("session.title.set", "Rename a session")
+            .about("Sessions", "Gives a session the title under which the inbox shows it.")
+            .alias("set-title")
+            .for_agents(Policy::Allow)
+            .on(&[Surface::Voice, Surface::Remote], Policy::Allow)
+            .summary(|input: &SetTitle| format!("Rename a session to “{}”", text::shorten(&input.title, LONGEST_TITLE)))
+            .asks_when(|call, input| is_anothers(call, input.session_id))
+            .preview(preview_title)
+            .run(set_title),
+        ActionSpec::writes("session.turn.dismiss", "Clear a finished turn")
+            .about("Sessions", "Takes a session off “Your turn” until it finishes its next one.")
+            .never_asks()
+            .unrecorded()
+            .run(dismiss_turn),
+        ActionSpec::reads("session.list", "List sessions")
+            .about("Sessions", "Lists sessions, live ones first. An agent sees only its own.")
+            .for_agents(Policy::Allow)
+            .run(list),
+        ActionSpec::reads("session.get", "Read a session").about("Sessions", "One session.").run(get),
+        ActionSpec::reads("session.transcript", "Read a transcript")
+            .about("Sessions", "A page of a session's conversation, from the end backwards.")
+            .run(transcript),
+    ]
+}
+
+/// A policy that trusts an agent with its own session does not trust it with the others.
+pub(super) async fn is_anothers(call: Call, name: Option<String>) -> Result<Option<String>> {
+    let session = call.inbox.find_session(&call.caller, name.as_deref()).await?;
+    let is_anothers = call.caller.session_key.as_ref().is_some_and(|own| *own != session.key);
+    Ok(is_anothers.then(|| "An agent always asks before it acts on another session.".to_owned()))
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+struct SetTitle {
+    /// A session's agent may leave it out, for its own.
+    session_id: Option<String>,
+    title: String,
+}
+
+#[derive(Serialize, TS)]
+struct Titled {
+    session_id: String,
+    title: String,
+}
+
+fn checked_title(title: &str) -> Result<&str> {
+    match title.trim() {
+        "" => Err(Error::invalid("The title is empty")),
+        long if long.chars().count() > LONGEST_TITLE => {
+            Err(Error::invalid(format!("The title is over the limit of {LONGEST_TITLE} characters")))
+        }
+        title => Ok(title),
+    }
+}
+
+async fn preview_title(call: Call, input: SetTitle) -> Result<Preview> {
+    let title = checked_title(&input.title)?;
+    let session = call.inbox.find_session(&call.caller, input.session_id.as_deref()).await?;
+    Ok(Preview {
+        targets: vec![session.label()],
+        steps: vec![format!("Sets the title to “{title}”.")],
+        fingerprint: Some(fingerprint([session.key, session.title.unwrap_or_default()])),
+        ..Preview::default()
+    })
+}
+
+async fn set_title(call: Call, input: SetTitle) -> Result<Titled> {
+    let title = checked_title(&input.title)?.to_owned();
+    let session = call.inbox.find_session(&call.caller, input.session_id.as_deref()).await?;
+    call.inbox.edit_session(&session.key, |session| session.title = Some(title.clone())).await?;
+    // Its open requests show the title too.
+    call.publish(sayso_model::Topic::Requests);
+    Ok(Titled { session_id: session.session_id, title })
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+struct Named {
+    session_id: String,
+}
+
+async fn get(call: Call, input: Named) -> Result<Session> {
+    let session = call.inbox.find_session(&call.caller, Some(&input.session_id)).await?;
+    if !call.caller.sees_session(Some(&session.key)) {
+        return Err(unknown_session(&input.session_id));
+    }
+    Ok(session)
+}
+
+async fn dismiss_turn(call: Call, input: Named) -> Result<()> {
+    let session = get(call.clone(), input).await?;
+    call.inbox.edit_session(&session.key, |session| session.turn_ended_at = None).await
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+struct List {
+    limit: Option<u32>,
+}
+
+async fn list(call: Call, input: List) -> Result<Vec<Session>> {
+    let reader = call.store().reader();
+    Ok(match (call.caller.surface.is_agent(), &call.caller.session_key) {
+        (false, _) => sessions::list(reader, input.limit.unwrap_or(LISTED_SESSIONS)).await?,
+        (true, Some(own)) => sessions::named(reader, own).await?,
+        (true, None) => Vec::new(),
+    })
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+struct Page {
+    session_id: String,
+    /// The `earlier` of the page read before.
+    #[ts(as = "Option<u32>")]
+    before: Option<u64>,
+    limit: Option<u32>,
+}
+
+async fn transcript(call: Call, input: Page) -> Result<TranscriptPage> {
+    let session = get(call.clone(), Named { session_id: input.session_id }).await?;
+    let agent = call.inbox.agent(&session.agent)?.clone();
+    let limit = input.limit.unwrap_or(TRANSCRIPT_PAGE).min(LONGEST_TRANSCRIPT_PAGE) as usize;
+    let reading = tokio::task::spawn_blocking(move || agent.transcript(&session, input.before, limit));
+    reading.await.map_err(|error| Error::failed(format!("The transcript could not be read: {error}")))?
+}

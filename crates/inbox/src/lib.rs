@@ -1,0 +1,140 @@
+//! The core. Its API has three verbs: [`Inbox::invoke`] an action, [`Inbox::subscribe`] to changes, and
+//! [`Inbox::report`] an agent's event.
+
+mod action;
+mod actions;
+pub mod agent;
+mod changes;
+mod gate;
+mod grants;
+mod notices;
+mod policy;
+mod project;
+mod requests;
+mod sessions;
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+pub use action::{Action, ActionSpec, Call, NoInput, fingerprint};
+pub use changes::Changes;
+pub use gate::Registry;
+pub use policy::ManagedFiles;
+pub use requests::waiting::Wait;
+use sayso_model::{Error, Result};
+use sayso_store::Store;
+pub use sessions::reports::Receipt;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::agent::Agent;
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// How long closing waits for running actions. One that takes longer is treated as a crash would treat it.
+const CLOSING_TIME: Duration = Duration::from_secs(5);
+
+pub struct Config {
+    /// Holds the database. Triage treats it as sensitive.
+    pub data_folder: PathBuf,
+    pub store: Store,
+    pub user_home: PathBuf,
+    pub agents: Vec<Arc<dyn Agent>>,
+    /// The features' actions, beside the core's own.
+    pub actions: Vec<Action>,
+    pub managed_files: ManagedFiles,
+    /// How long after a start a hook has to come back for its request.
+    pub grace: Duration,
+}
+
+#[derive(Clone)]
+pub struct Inbox(Arc<Core>);
+
+struct Core {
+    data_folder: PathBuf,
+    user_home: PathBuf,
+    store: Store,
+    agents: Vec<Arc<dyn Agent>>,
+    registry: Registry,
+    preferences: policy::Preferences,
+    changes: changes::Publisher,
+    waiters: requests::waiting::Waiters,
+    live: sessions::LiveSessions,
+    approvals: gate::Approvals,
+    tasks: TaskTracker,
+    closing: CancellationToken,
+}
+
+impl Inbox {
+    /// Only one inbox may have a data folder open: it takes whatever it finds unfinished for the remains of a crash.
+    pub async fn open(config: Config) -> Result<Self> {
+        let inbox = Self(Arc::new(Core {
+            preferences: policy::Preferences::load(&config.store, config.managed_files).await?,
+            registry: Registry::with(config.actions)?,
+            data_folder: config.data_folder,
+            user_home: config.user_home,
+            store: config.store,
+            agents: config.agents,
+            changes: changes::Publisher::default(),
+            waiters: Default::default(),
+            live: Default::default(),
+            approvals: Default::default(),
+            tasks: TaskTracker::new(),
+            closing: CancellationToken::new(),
+        }));
+        inbox.recover_requests(config.grace).await?;
+        inbox.resume_sessions().await?;
+        inbox.in_background("forgetting old history", inbox.clone().forget_daily());
+        Ok(inbox)
+    }
+
+    /// Open requests stay open, for the next core to take up.
+    pub async fn close(&self) {
+        self.0.closing.cancel();
+        self.0.tasks.close();
+        let _ = tokio::time::timeout(CLOSING_TIME, async {
+            self.0.tasks.wait().await;
+            self.0.store.close().await;
+        })
+        .await;
+    }
+
+    fn store(&self) -> &Store {
+        &self.0.store
+    }
+
+    fn agent(&self, id: &str) -> Result<&Arc<dyn Agent>> {
+        let found = self.0.agents.iter().find(|agent| agent.id() == id);
+        found.ok_or_else(|| Error::not_found(format!("Sayso does not know the agent “{id}”")))
+    }
+
+    /// Runs `work` until it ends or the inbox closes.
+    fn in_background(
+        &self,
+        what: &'static str,
+        work: impl Future<Output = Result<()>> + Send + 'static,
+    ) -> tokio::task::JoinHandle<()> {
+        let closing = self.0.closing.clone();
+        self.0.tasks.spawn(async move {
+            if let Some(Err(error)) = closing.run_until_cancelled(work).await {
+                tracing::error!(%error, "failed while {what}");
+            }
+        })
+    }
+
+    async fn forget_daily(self) -> Result<()> {
+        loop {
+            let kept = chrono::Duration::days(self.settings().history_days.get().into());
+            if let Err(error) = self.store().forget_before(sayso_model::now() - kept).await {
+                tracing::error!(%error, "could not forget old history");
+            }
+            tokio::time::sleep(DAY).await;
+        }
+    }
+}
+
+fn new_id() -> String {
+    uuid::Uuid::new_v4().to_string()
+}
+
+/// The state behind these locks is valid after every statement, so a panic elsewhere does not spoil it.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,53 @@
+use sayso_model::{Change, Notice, NoticeKind, RequestRow, Result, Session, Topic, text};
+use sayso_store::{Durability, notices};
+
+use crate::{Inbox, new_id};
+
+const LONGEST_TITLE: usize = 200;
+const LONGEST_BODY: usize = 4_000;
+
+pub(crate) fn notice(kind: NoticeKind, title: &str, body: Option<&str>) -> Notice {
+    Notice {
+        id: new_id(),
+        kind,
+        title: text::shorten(title, LONGEST_TITLE),
+        body: body.map(|body| text::shorten(body, LONGEST_BODY)),
+        source: None,
+        project: None,
+        session_key: None,
+        request_id: None,
+        created_at: sayso_model::now(),
+    }
+}
+
+pub(crate) fn about_request(notice: Notice, request: &RequestRow) -> Notice {
+    Notice {
+        source: Some(request.asker.clone()),
+        project: request.project.clone(),
+        session_key: request.session_key.clone(),
+        request_id: Some(request.id.clone()),
+        ..notice
+    }
+}
+
+pub(crate) fn from_requester(notice: Notice, asker: String, session: Option<&Session>) -> Notice {
+    Notice {
+        source: Some(asker),
+        project: session.and_then(|session| session.project.clone()),
+        session_key: session.map(|session| session.key.clone()),
+        ..notice
+    }
+}
+
+impl Inbox {
+    /// False if the same notice is still showing.
+    pub(crate) async fn post(&self, notice: Notice) -> Result<bool> {
+        let mut transaction = self.store().begin(Durability::Process).await?;
+        let is_new = notices::insert(&mut transaction, &notice).await?;
+        transaction.commit().await?;
+        if is_new {
+            self.publish(Change { topic: Topic::Notices, id: Some(notice.id), session_key: None });
+        }
+        Ok(is_new)
+    }
+}

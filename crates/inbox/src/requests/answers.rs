@@ -1,0 +1,122 @@
+//! A person's answer: whether it fits the request, and whether it may be given from where it comes.
+
+use sayso_model::{
+    Caller, CancelReason, Choice, Error, Kind, Request, Response, Result, Risk, State, Subject, Surface,
+};
+
+use super::lifecycle::Decision;
+use crate::Inbox;
+
+impl Inbox {
+    pub(crate) async fn answer(&self, caller: &Caller, id: &str, response: Response) -> Result<Request> {
+        let request = self.find_request(caller, id).await?;
+        let id = &request.row.id;
+        // A timer does not run while the machine sleeps.
+        if request.row.expires_at.is_some_and(|deadline| deadline <= sayso_model::now()) {
+            self.expire(&request).await?;
+            return Err(self.already_decided(id).await);
+        }
+        if request.row.state != State::Open {
+            return Err(self.already_decided(id).await);
+        }
+        let response = tidy(response);
+        let choice = accepted_choice(&request, &response)?;
+        check_content(&request, &response)?;
+        check_authority(caller, &request, choice, &response)?;
+        let grant = self.grant_asked_for(&request, &response)?;
+
+        let label = choice.variant.as_ref().map(|_| choice.label.clone());
+        let words = response.words().map(|words| match response {
+            Response::Approve { .. } => format!("Edited to: {words}"),
+            _ => words,
+        });
+        let remembered = grant.as_ref().map(|grant| format!("Don't ask again: {}", grant.offer.description));
+        let why = [label, words, remembered].into_iter().flatten().reduce(|all, next| format!("{all}. {next}"));
+        let approves = matches!(response, Response::Approve { .. });
+        let decision = Decision::respond(response, caller.into(), why);
+
+        let mut transaction = self.begin_decision(&decision).await?;
+        if let Some(grant) = &grant {
+            sayso_store::grants::insert(&mut transaction, grant).await?;
+        }
+        if !self.settle_in(transaction, &request, &decision).await? {
+            return Err(self.already_decided(id).await);
+        }
+        if let Some(grant) = &grant {
+            self.apply_new_grant(grant).await;
+        }
+        if approves && request.row.kind == Kind::Approval {
+            self.execute_approved(&request).await?;
+        }
+        self.request(id).await
+    }
+
+    /// A hook with a deadline is one that hides the terminal's prompt, so the request is not lost but handed back.
+    pub(super) async fn expire(&self, request: &Request) -> Result<()> {
+        let (reason, why) = match request.body.requester {
+            None => (CancelReason::HandedBack, "The terminal shows no prompt while Sayso waits, and time ran out."),
+            Some(_) => (CancelReason::Expired, "The requester's deadline passed."),
+        };
+        self.settle(request, &Decision::cancel(reason, sayso_model::Actor::SYSTEM, why)).await.map(drop)
+    }
+}
+
+/// A blank note is no note.
+fn tidy(response: Response) -> Response {
+    match response {
+        Response::Reject { variant, note } => {
+            Response::Reject { variant, note: note.filter(|note| !note.trim().is_empty()) }
+        }
+        other => other,
+    }
+}
+
+fn accepted_choice<'a>(request: &'a Request, response: &Response) -> Result<&'a Choice> {
+    let choices = &request.body.choices;
+    choices.iter().find(|choice| choice.accepts(response)).ok_or_else(|| {
+        let name = |choice: &Choice| match &choice.variant {
+            Some(variant) => format!("{} (variant {variant})", choice.label),
+            None => choice.label.clone(),
+        };
+        let accepted: Vec<String> = choices.iter().map(name).collect();
+        Error::invalid(format!("This request does not take that response. It takes: {}", accepted.join(", ")))
+    })
+}
+
+fn check_content(request: &Request, response: &Response) -> Result<()> {
+    match (response, &request.body.subject) {
+        (Response::Approve { edited_command: Some(text), .. } | Response::RequestChanges { text }, _)
+            if text.trim().is_empty() =>
+        {
+            Err(Error::invalid("The text is empty"))
+        }
+        (Response::Answer { answers }, Subject::Questions { questions }) => {
+            if answers.len() != questions.len() {
+                let (asked, given) = (questions.len(), answers.len());
+                return Err(Error::invalid(format!("Give one answer for each question: {asked} asked, {given} given")));
+            }
+            if answers.iter().all(Vec::is_empty) || answers.iter().flatten().any(|text| text.trim().is_empty()) {
+                return Err(Error::invalid("An answer is empty"));
+            }
+            match questions.iter().zip(answers).find(|(question, answer)| !question.multiple && answer.len() > 1) {
+                Some((question, _)) => Err(Error::invalid(format!("“{}” takes one answer", question.text))),
+                None => Ok(()),
+            }
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_authority(caller: &Caller, request: &Request, choice: &Choice, response: &Response) -> Result<()> {
+    let row = &request.row;
+    if row.kind == Kind::Approval && caller.surface != Surface::App && row.surface == Some(caller.surface) {
+        let surface = caller.surface.label();
+        return Err(Error::refused(format!("This was proposed from {surface}, so decide it in the Sayso app")));
+    }
+    let sees_only_a_summary = caller.from_notification || caller.surface == Surface::Voice;
+    let needs_the_whole_request = row.risk == Some(Risk::High) || row.summary_is_cut || choice.confirm;
+    if matches!(response, Response::Approve { .. }) && sees_only_a_summary && needs_the_whole_request {
+        return Err(Error::refused("Open the request to allow it: a summary does not show enough"));
+    }
+    Ok(())
+}

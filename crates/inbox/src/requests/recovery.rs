@@ -1,0 +1,38 @@
+//! Takes up what the previous core left unfinished.
+
+use std::time::Duration;
+
+use sayso_model::{Actor, Error, Kind, Result, State};
+use sayso_store::requests;
+
+use crate::Inbox;
+
+const OUTCOME_UNKNOWN: &str = "Sayso stopped while it ran this, so the outcome is unknown. It will not run it again";
+
+impl Inbox {
+    pub(crate) async fn recover_requests(&self, grace: Duration) -> Result<()> {
+        let mut rows = requests::open_rows(self.store().reader()).await?;
+        rows.extend(requests::unfinished_rows(self.store().reader()).await?);
+        let mut awaiting_their_requester = Vec::new();
+        for row in rows {
+            if row.state == State::Open {
+                self.enforce_deadline(&row);
+            }
+            if row.kind != Kind::Approval {
+                awaiting_their_requester.push(row.id);
+            } else if self.conclude(&row, Err(Error::failed(OUTCOME_UNKNOWN)), &Actor::SYSTEM).await? {
+                let explanation = format!("{OUTCOME_UNKNOWN}: {}", row.summary);
+                self.warn_about(&row, "An approved action was interrupted", &explanation).await?;
+            }
+        }
+        let inbox = self.clone();
+        self.in_background("canceling requests whose hook is gone", async move {
+            tokio::time::sleep(grace).await;
+            for id in awaiting_their_requester {
+                inbox.give_up_on(&id).await?;
+            }
+            Ok(())
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! Waiting for a request's fate, without polling.
+
+use std::{collections::HashMap, sync::Mutex};
+
+use sayso_model::{Actor, ActorKind, CancelReason, Error, HookOutput, Request, RequestRow, Result, State};
+use tokio::sync::{oneshot, watch};
+
+use super::lifecycle::Decision;
+use crate::{Inbox, lock, sessions::steering::Message};
+
+#[derive(Default)]
+pub(crate) struct Waiters(Mutex<HashMap<String, Waiting>>);
+
+#[derive(Default)]
+struct Waiting {
+    changed: watch::Sender<()>,
+    listeners: usize,
+    requesters: usize,
+}
+
+impl Waiters {
+    pub fn wake(&self, id: &str) {
+        if let Some(waiting) = lock(&self.0).get(id) {
+            waiting.changed.send_replace(());
+        }
+    }
+
+    pub fn has_requester(&self, id: &str) -> bool {
+        lock(&self.0).get(id).is_some_and(|waiting| waiting.requesters > 0)
+    }
+}
+
+/// Hears of each change to one request.
+pub(crate) struct Listener {
+    inbox: Inbox,
+    id: String,
+    changed: watch::Receiver<()>,
+    /// The answer is to be delivered through this listener.
+    is_requester: bool,
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        let mut waiters = lock(&self.inbox.0.waiters.0);
+        if let Some(waiting) = waiters.get_mut(&self.id) {
+            waiting.listeners -= 1;
+            waiting.requesters -= usize::from(self.is_requester);
+            if waiting.listeners == 0 {
+                waiters.remove(&self.id);
+            }
+        }
+    }
+}
+
+impl Listener {
+    pub async fn until(&mut self, is_done: impl Fn(&RequestRow) -> bool) -> Result<Request> {
+        loop {
+            let request = self.inbox.request(&self.id).await?;
+            if is_done(&request.row) {
+                return Ok(request);
+            }
+            if self.inbox.0.closing.run_until_cancelled(self.changed.changed()).await.is_none() {
+                return Err(Error::unavailable("The inbox is closing"));
+            }
+        }
+    }
+
+    pub async fn until_settled(&mut self) -> Result<Request> {
+        self.until(|row| row.state != State::Open).await
+    }
+
+    /// The requester has gone without its answer.
+    pub async fn abandon(self) -> Result<()> {
+        let (inbox, id) = (self.inbox.clone(), self.id.clone());
+        drop(self);
+        inbox.give_up_on(&id).await
+    }
+}
+
+/// A hook that is waiting. Dropping it decides nothing, as when the core stops and the hook will come back.
+pub struct Wait(Awaited);
+
+enum Awaited {
+    Decision { listener: Listener, settled: Option<Box<Request>> },
+    Message { arrival: oneshot::Receiver<Message>, delivered: Option<oneshot::Sender<()>> },
+}
+
+impl Wait {
+    pub(crate) fn for_decision(listener: Listener, settled: Option<Request>) -> Self {
+        Self(Awaited::Decision { listener, settled: settled.map(Box::new) })
+    }
+
+    pub(crate) fn for_message(arrival: oneshot::Receiver<Message>) -> Self {
+        Self(Awaited::Message { arrival, delivered: None })
+    }
+
+    /// Whether [`Self::output`] is there already.
+    pub fn is_settled(&self) -> bool {
+        matches!(self.0, Awaited::Decision { settled: Some(_), .. })
+    }
+
+    /// What the hook should print. `None` releases it without a word.
+    pub async fn output(&mut self) -> Result<Option<HookOutput>> {
+        match &mut self.0 {
+            Awaited::Decision { listener, settled } => {
+                let request = match settled {
+                    Some(request) => request,
+                    None => settled.insert(Box::new(listener.until_settled().await?)),
+                };
+                listener.inbox.reply_to(request).await
+            }
+            Awaited::Message { arrival, delivered } => Ok(arrival.await.ok().map(|message| {
+                *delivered = Some(message.delivered);
+                HookOutput::Wake(message.text)
+            })),
+        }
+    }
+
+    /// The hook has printed the output.
+    pub async fn delivered(self) -> Result<()> {
+        match self.0 {
+            Awaited::Decision { listener, settled: Some(request) } => {
+                listener.inbox.record_delivery(&request.row).await
+            }
+            Awaited::Message { delivered: Some(delivered), .. } => {
+                let _ = delivered.send(());
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The hook has gone before it printed anything.
+    pub async fn hung_up(self) -> Result<()> {
+        match self.0 {
+            Awaited::Decision { listener, .. } => listener.abandon().await,
+            Awaited::Message { .. } => Ok(()),
+        }
+    }
+}
+
+impl Inbox {
+    pub(crate) fn listen(&self, id: &str) -> Listener {
+        self.add_listener(id, false)
+    }
+
+    pub(crate) fn listen_as_requester(&self, id: &str) -> Listener {
+        self.add_listener(id, true)
+    }
+
+    fn add_listener(&self, id: &str, is_requester: bool) -> Listener {
+        let mut waiters = lock(&self.0.waiters.0);
+        let waiting = waiters.entry(id.to_owned()).or_default();
+        waiting.listeners += 1;
+        waiting.requesters += usize::from(is_requester);
+        Listener { inbox: self.clone(), id: id.to_owned(), changed: waiting.changed.subscribe(), is_requester }
+    }
+
+    async fn reply_to(&self, request: &Request) -> Result<Option<HookOutput>> {
+        let (Some(agent), Some(response)) = (&request.row.agent, &request.response) else { return Ok(None) };
+        // It was given up on while the hook was away, and the person has been told so.
+        if request.row.state == State::Failed {
+            return Ok(None);
+        }
+        let agent = self.agent(agent)?;
+        if let Some(mode) = agent.promised_mode(response) {
+            self.expect_mode(&request.row, mode).await;
+        }
+        Ok(agent.reply(request, response))
+    }
+
+    /// Unless a requester waits for it, an open request is withdrawn, and an answer has failed to arrive.
+    pub(super) async fn give_up_on(&self, id: &str) -> Result<()> {
+        if self.0.waiters.has_requester(id) {
+            return Ok(());
+        }
+        let gone = Decision::cancel(CancelReason::Withdrawn, Actor::SYSTEM, "Whoever asked stopped waiting.");
+        if self.settle(&self.request(id).await?, &gone).await? {
+            return Ok(());
+        }
+        let Request { row, delivered_at, .. } = self.request(id).await?;
+        let undelivered = Error::unavailable("The answer could not be delivered: whoever asked had stopped waiting");
+        if delivered_at.is_none()
+            && self.conclude(&row, Err(undelivered), &Actor::SYSTEM).await?
+            && row.decided_by.as_ref().is_some_and(|actor| actor.kind == ActorKind::Person)
+        {
+            let explanation = format!("{} had stopped waiting. Look at its terminal: {}", row.asker, row.summary);
+            self.warn_about(&row, "Your answer did not arrive", &explanation).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn enforce_deadline(&self, row: &RequestRow) {
+        let Some(deadline) = row.expires_at else { return };
+        let (inbox, id) = (self.clone(), row.id.clone());
+        self.in_background("enforcing a deadline", async move {
+            let remaining = (deadline - sayso_model::now()).to_std().unwrap_or_default();
+            if tokio::time::timeout(remaining, inbox.listen(&id).until_settled()).await.is_err() {
+                inbox.expire(&inbox.request(&id).await?).await?;
+            }
+            Ok(())
+        });
+    }
+}
