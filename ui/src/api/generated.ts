@@ -1,3 +1,5 @@
+// Generated from the Rust types by crates/host/tests/generated_files.rs. Do not edit.
+
 /**
  * One action as the registry describes it.
  */
@@ -196,6 +198,12 @@ export type NoticeKind = "message" | "warning" | "refused";
  */
 export type Outcome = { "status": "executed", result: JsonValue, } | { "status": "queued", id: string, } | { "status": "disabled", reason: string, };
 
+export type PoliciesChanged = { 
+/**
+ * A sentence for each cell that changed.
+ */
+changed: Array<string>, };
+
 /**
  * Ordered from loose to strict, so that `max` is the stricter of two.
  */
@@ -223,6 +231,18 @@ managed: boolean,
  */
 restriction: string | null, };
 
+export type PolicyEdit = { 
+/**
+ * An id or an alias.
+ */
+action: string, surface: Surface, 
+/**
+ * Null resets it to the default.
+ */
+policy: Policy | null, };
+
+export type PolicyText = { text: string, };
+
 export type Preview = { 
 /**
  * The paths or things that would change.
@@ -241,6 +261,23 @@ fingerprint: string | null, };
  * A pid is reused; together with the start time it names one process.
  */
 export type ProcessId = { pid: number, started: number, };
+
+/**
+ * What a requester learns about its own request.
+ */
+export type Progress = { id: string, state: State, summary: string, 
+/**
+ * What the action returned.
+ */
+result: JsonValue | null, error: ApiError | null, 
+/**
+ * One list for each question.
+ */
+answers: Array<Array<string>> | null, 
+/**
+ * What the person said when they rejected it.
+ */
+note: string | null, cancel_reason: CancelReason | null, };
 
 export type Question = { text: string, header: string | null, multiple: boolean, 
 /**
@@ -273,7 +310,7 @@ span: Span | null, };
  */
 export type Remember = { reach: Reach, scope: Scope, };
 
-export type RequestDetail = { history: Array<HistoryEntry>, 
+export type Request = { 
 /**
  * The agent's id for the tool call, where it could be matched.
  */
@@ -293,7 +330,11 @@ summary: string,
 /**
  * The summary leaves something out, so the request must not be allowed from it alone.
  */
-summary_is_cut: boolean, question_count: number, risk: Risk | null, created_at: string, expires_at: string | null, agent: string | null, 
+summary_is_cut: boolean, 
+/**
+ * Where in the summary, in code points, the riskiest part of a command starts. A narrow row shows it from there.
+ */
+summary_focus: number, question_count: number, risk: Risk | null, created_at: string, expires_at: string | null, agent: string | null, 
 /**
  * Who asks, for people: the agent's name, an MCP host's, or "A script".
  */
@@ -321,7 +362,81 @@ input: JsonValue,
 /**
  * What the requester says about it. Sayso has not checked this.
  */
-requester_words: string | null, requester: Caller | null, subagent_id: string | null, reasons: Array<Reason>, preview: Preview | null, 
+requester_words: string | null, requester: Caller | null, subagent_id: string | null, 
+/**
+ * The agent asks to run this outside its own sandbox.
+ */
+leaves_sandbox: boolean, reasons: Array<Reason>, preview: Preview | null, 
+/**
+ * The responses that this request accepts, the primary one first.
+ */
+choices: Array<Choice>, 
+/**
+ * The ways in which an approval can also mean "don't ask again".
+ */
+grant_offers: Array<GrantOffer>, 
+/**
+ * Why a permission request has no grant offers.
+ */
+no_grant_because: string | null, };
+
+export type RequestDetail = { history: Array<HistoryEntry>, 
+/**
+ * The agent's id for the tool call, where it could be matched.
+ */
+call_id: string | null, response: Response | null, 
+/**
+ * When the agent got the response.
+ */
+delivered_at: string | null, 
+/**
+ * What an approved action returned. Of anything that failed, it is `{"error": {"code", "message"}}`.
+ */
+result: JsonValue | null, id: string, kind: Kind, state: State, subject_kind: SubjectKind, 
+/**
+ * Computed by Sayso from the input. For a command it is the command, shortened around its riskiest part.
+ */
+summary: string, 
+/**
+ * The summary leaves something out, so the request must not be allowed from it alone.
+ */
+summary_is_cut: boolean, 
+/**
+ * Where in the summary, in code points, the riskiest part of a command starts. A narrow row shows it from there.
+ */
+summary_focus: number, question_count: number, risk: Risk | null, created_at: string, expires_at: string | null, agent: string | null, 
+/**
+ * Who asks, for people: the agent's name, an MCP host's, or "A script".
+ */
+asker: string, 
+/**
+ * The agent's own id for the session.
+ */
+session_id: string | null, session_key: string | null, session_title: string | null, 
+/**
+ * The type of the subagent that asks, if one does.
+ */
+subagent: string | null, project: string | null, cwd: string | null, branch: string | null, 
+/**
+ * Made by "Send a sample request". Allowing it runs nothing.
+ */
+sample: boolean, action: string | null, 
+/**
+ * The surface that proposed an approval or asked a question.
+ */
+surface: Surface | null, cancel_reason: CancelReason | null, decided_at: string | null, decided_by: Actor | null, subject: Subject, tool: string | null, 
+/**
+ * The tool's input or the action's arguments, as received.
+ */
+input: JsonValue, 
+/**
+ * What the requester says about it. Sayso has not checked this.
+ */
+requester_words: string | null, requester: Caller | null, subagent_id: string | null, 
+/**
+ * The agent asks to run this outside its own sandbox.
+ */
+leaves_sandbox: boolean, reasons: Array<Reason>, preview: Preview | null, 
 /**
  * The responses that this request accepts, the primary one first.
  */
@@ -346,7 +461,11 @@ summary: string,
 /**
  * The summary leaves something out, so the request must not be allowed from it alone.
  */
-summary_is_cut: boolean, question_count: number, risk: Risk | null, created_at: string, expires_at: string | null, agent: string | null, 
+summary_is_cut: boolean, 
+/**
+ * Where in the summary, in code points, the riskiest part of a command starts. A narrow row shows it from there.
+ */
+summary_focus: number, question_count: number, risk: Risk | null, created_at: string, expires_at: string | null, agent: string | null, 
 /**
  * Who asks, for people: the agent's name, an MCP host's, or "A script".
  */
@@ -377,6 +496,8 @@ edited_command?: string, remember?: Remember, } | { "type": "reject", variant?: 
 export type ResponseKind = "approve" | "reject" | "request_changes" | "answer" | "hand_back";
 
 export type Risk = "low" | "medium" | "high";
+
+export type Route = "request" | "terminal" | "hook";
 
 /**
  * Where a grant holds.
@@ -433,7 +554,11 @@ export type Settings = { "appearance.theme": Theme, "notifications.permission": 
 /**
  * How long a hook that hides the terminal's prompt waits before it hands the request back.
  */
-"hook.hand_back_secs": number, "history.days": number, "first_run.done": boolean, };
+"hook.hand_back_secs": number, "history.days": number, 
+/**
+ * Off means that "don't ask again" is not offered, and that standing grants approve nothing.
+ */
+"grants.enabled": boolean, "first_run.done": boolean, };
 
 export type SettingsView = { values: Settings, 
 /**
@@ -454,6 +579,15 @@ export type Span = { start: number, end: number, };
 
 export type State = "open" | "approved" | "executed" | "failed" | "rejected" | "canceled";
 
+/**
+ * How a message or a stop reached a session.
+ */
+export type Steered = { route: Route, 
+/**
+ * What the person should expect from this route.
+ */
+note: string, };
+
 export type Subject = { "type": "command", command: string, shell: Shell, } | { "type": "edit", path: string, } | { "type": "read", path: string, } | { "type": "web", target: string, } | { "type": "mcp", server: string, tool: string, } | { "type": "tool", name: string, } | { "type": "questions", questions: Array<Question>, } | { "type": "plan", markdown: string, } | { "type": "action", title: string, why_it_asks: string, };
 
 export type SubjectKind = "command" | "edit" | "read" | "web" | "mcp" | "tool" | "questions" | "plan" | "action";
@@ -464,6 +598,8 @@ export type SubjectKind = "command" | "edit" | "read" | "web" | "mcp" | "tool" |
 export type Surface = "app" | "cli" | "session_agent" | "mcp" | "voice" | "remote";
 
 export type Theme = "system" | "light" | "dark";
+
+export type Titled = { session_id: string, title: string, };
 
 export type Topic = "requests" | "sessions" | "notices" | "history" | "grants" | "settings" | "policies" | "agents" | "prompts" | "all";
 
@@ -484,25 +620,141 @@ entries: Array<TranscriptEntry>,
 earlier: number | null, };
 
 export interface Actions {
-  "inbox.get": { input: Record<string, never>; output: InboxView };
-  "request.list": { input: { state?: State | "all"; kind?: Kind; session_id?: string; limit?: number }; output: Array<Request> };
-  "request.get": { input: { id: string }; output: RequestDetail };
-  "request.answer": { input: { id: string; response: Response }; output: Request };
-  "request.sample": { input: Record<string, never>; output: null };
-  "history.list": { input: { query?: string; event?: Event; before?: number; limit?: number }; output: Array<HistoryItem> };
-  "session.list": { input: { limit?: number }; output: Array<Session> };
-  "session.get": { input: { session_id: string }; output: Session };
-  "session.transcript": { input: { session_id: string; before?: number; limit?: number }; output: TranscriptPage };
-  "session.turn.dismiss": { input: { session_id: string }; output: null };
-  "session.title.set": { input: { session_id: string; title: string }; output: Session };
-  "notice.list": { input: Record<string, never>; output: Array<Notice> };
-  "notice.dismiss": { input: { id?: string }; output: null };
-  "grant.list": { input: Record<string, never>; output: Array<Grant> };
-  "grant.revoke": { input: { id: string }; output: null };
-  "agent.list": { input: Record<string, never>; output: Array<AgentInfo> };
-  "agent.connect": { input: { agent: string; mcp?: boolean; fingerprint?: string }; output: AgentInfo };
-  "agent.disconnect": { input: { agent: string; fingerprint?: string }; output: AgentInfo };
-  "action.preview": { input: { action: string; args: JsonValue }; output: Preview };
-  "settings.get": { input: Record<string, never>; output: SettingsView };
-  "settings.set": { input: { key: string; value: JsonValue }; output: SettingsView };
+  "session.title.set": { input: { 
+/**
+ * A session's agent may leave it out, for its own.
+ */
+session_id?: string, title: string, }; output: Titled };
+  "session.turn.dismiss": { input: { session_id: string, }; output: null };
+  "session.list": { input: { limit?: number, }; output: Array<Session> };
+  "session.get": { input: { session_id: string, }; output: Session };
+  "session.transcript": { input: { session_id: string, 
+/**
+ * The `earlier` of the page read before.
+ */
+before?: number, limit?: number, }; output: TranscriptPage };
+  "session.stop": { input: { 
+/**
+ * A session's agent may leave it out, for its own.
+ */
+session_id?: string, }; output: Steered };
+  "session.message.send": { input: { 
+/**
+ * A session's agent may leave it out, for its own.
+ */
+session_id?: string, text: string, }; output: Steered };
+  "request.answer": { input: { id: string, response: Response, }; output: Request };
+  "inbox.get": { input: Record<symbol, never>; output: InboxView };
+  "request.list": { input: { 
+/**
+ * A state, or "all". The default is "open".
+ */
+state?: string, kind?: Kind, session_id?: string, 
+/**
+ * Keeps the newest.
+ */
+limit?: number, }; output: Array<Request> };
+  "request.get": { input: { 
+/**
+ * The request's id, or a unique prefix of it.
+ */
+id: string, }; output: RequestDetail };
+  "approval.get": { input: { 
+/**
+ * The request's id, or a unique prefix of it.
+ */
+id: string, }; output: Progress };
+  "approval.wait": { input: { id: string, 
+/**
+ * Returns with the state still `open` after this long. Without it, waits for as long as it takes.
+ */
+timeout_secs?: number, }; output: Progress };
+  "approval.cancel": { input: { 
+/**
+ * The request's id, or a unique prefix of it.
+ */
+id: string, }; output: Progress };
+  "approval.renew": { input: { 
+/**
+ * The request's id, or a unique prefix of it.
+ */
+id: string, }; output: Request };
+  "user.ask": { input: { question: string, 
+/**
+ * Answers to choose from. The person can always write their own.
+ */
+options?: Array<string>, 
+/**
+ * Whether several options may be chosen.
+ */
+multiple?: boolean, 
+/**
+ * The question expires after this long.
+ */
+timeout_secs?: number, 
+/**
+ * A UUID for the request. Asking again with the same one takes up the wait after a restart.
+ */
+id?: string, }; output: Progress };
+  "user.notify": { input: { 
+/**
+ * One line.
+ */
+title: string, body?: string, }; output: null };
+  "notice.dismiss": { input: { 
+/**
+ * Without it, all are cleared.
+ */
+id?: string, }; output: null };
+  "notice.list": { input: Record<symbol, never>; output: Array<Notice> };
+  "history.list": { input: { 
+/**
+ * Words that must all occur in the request, its project, branch or session title, or the note.
+ */
+query?: string, event?: Event, 
+/**
+ * The `seq` of the last item of the page read before.
+ */
+before?: number, limit?: number, }; output: Array<HistoryItem> };
+  "grant.revoke": { input: { id: string, }; output: null };
+  "grant.list": { input: Record<symbol, never>; output: Array<Grant> };
+  "policy.set": { input: { 
+/**
+ * An id or an alias.
+ */
+action: string, surface: Surface, 
+/**
+ * Null resets it to the default.
+ */
+policy: Policy | null, }; output: PoliciesChanged };
+  "policy.update": { input: { changes: Array<PolicyEdit>, }; output: PoliciesChanged };
+  "policy.import": { input: { text: string, }; output: PoliciesChanged };
+  "policy.export": { input: Record<symbol, never>; output: PolicyText };
+  "settings.set": { input: { key: string, value: JsonValue, }; output: SettingsView };
+  "settings.get": { input: Record<symbol, never>; output: SettingsView };
+  "action.list": { input: Record<symbol, never>; output: Array<ActionInfo> };
+  "action.preview": { input: { action: string, args: JsonValue, }; output: Preview };
+  "action.check": { input: { action: string, }; output: null };
+  "caller.get": { input: Record<symbol, never>; output: Caller };
+  "agent.connect": { input: { agent: string, 
+/**
+ * When connecting: also registers Sayso's MCP server.
+ */
+mcp?: boolean, 
+/**
+ * The fingerprint of the preview that was shown. Nothing is written if the files have changed since.
+ */
+fingerprint?: string, }; output: AgentInfo };
+  "agent.disconnect": { input: { agent: string, 
+/**
+ * When connecting: also registers Sayso's MCP server.
+ */
+mcp?: boolean, 
+/**
+ * The fingerprint of the preview that was shown. Nothing is written if the files have changed since.
+ */
+fingerprint?: string, }; output: AgentInfo };
+  "agent.list": { input: Record<symbol, never>; output: Array<AgentInfo> };
+  "request.sample": { input: Record<symbol, never>; output: null };
+  "core.hand_over": { input: Record<symbol, never>; output: null };
 }

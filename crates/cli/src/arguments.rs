@@ -1,0 +1,282 @@
+//! The commands and their flags. Scripts depend on these names.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use sayso_model::{Kind, Policy, Reach, Risk, Scope, State, Surface};
+
+const AFTER_HELP: &str = "\
+Example:
+  sayso connect claude-code
+
+SAYSO_HOME names the folder for the database, socket and logs.
+Exit codes: 0 done, 1 error, 2 usage, 3 refused or rejected, 4 queued or still open.";
+
+/// One inbox for all that coding agents need from you.
+#[derive(Parser)]
+#[command(name = "sayso", version, after_help = AFTER_HELP)]
+pub struct Arguments {
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the inbox without a window
+    #[command(after_help = "Example:\n  sayso serve")]
+    Serve,
+    /// Pass one event from an agent to the inbox; agents run this
+    #[command(after_help = "Example:\n  sayso hook claude-code < event.json")]
+    Hook { agent: String },
+    /// Add Sayso's hooks to an agent's configuration
+    #[command(after_help = "Example:\n  sayso connect claude-code --mcp")]
+    Connect {
+        #[command(flatten)]
+        target: AgentTarget,
+        /// Also register Sayso's MCP server
+        #[arg(long)]
+        mcp: bool,
+    },
+    /// Remove Sayso from an agent's configuration
+    #[command(after_help = "Example:\n  sayso disconnect claude-code")]
+    Disconnect(AgentTarget),
+    /// List requests, the open ones by default
+    #[command(after_help = "Example:\n  sayso list --state all --limit 20")]
+    List {
+        /// open, approved, executed, failed, rejected, canceled or all
+        #[arg(long, default_value = "open", value_parser = state_or_all)]
+        state: String,
+        /// permission, user_action or approval
+        #[arg(long)]
+        kind: Option<Kind>,
+        /// Keep only the newest N
+        #[arg(long, value_name = "N")]
+        limit: Option<u32>,
+    },
+    /// Show one request with its history
+    #[command(after_help = "Example:\n  sayso show 3f9a")]
+    Show { id: String },
+    /// Answer a request
+    #[command(
+        after_help = "Examples:\n  sayso reply y 3f9a\n  sayso reply n 3f9a --message 'Keep the build folder'\n  \
+                            sayso reply 3f9a --answers '[[\"SQLite\"], [\"Lint\", \"Tests\"]]'"
+    )]
+    Reply(Reply),
+    /// Put a question in the inbox, wait, and print the answer
+    #[command(after_help = "Example:\n  sayso ask 'Deploy where?' --option staging --option production")]
+    Ask {
+        question: String,
+        /// An answer to choose; repeat for more
+        #[arg(long = "option", value_name = "TEXT", allow_hyphen_values = true)]
+        options: Vec<String>,
+        /// Give up after this long, with exit code 4
+        #[arg(long, value_name = "SECS")]
+        timeout: Option<u32>,
+    },
+    /// List the notices
+    #[command(after_help = "Example:\n  sayso notices --clear")]
+    Notices {
+        /// Clear them after listing them
+        #[arg(long)]
+        clear: bool,
+    },
+    /// List the sessions
+    #[command(after_help = "Example:\n  sayso sessions --json")]
+    Sessions,
+    /// List decisions and changes, newest first
+    #[command(after_help = "Example:\n  sayso history git push")]
+    History {
+        /// Words that must all occur
+        search: Vec<String>,
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        limit: u32,
+    },
+    /// List or revoke the standing "don't ask again" rules
+    #[command(after_help = "Example:\n  sayso grants revoke 3f9a")]
+    Grants {
+        #[command(subcommand)]
+        command: Option<GrantsCommand>,
+    },
+    /// List the actions with their policies
+    #[command(after_help = "Example:\n  sayso actions --json")]
+    Actions,
+    /// Call an action
+    #[command(after_help = "Example:\n  sayso run prompt.get --args '{\"name\": \"review\"}'")]
+    Run {
+        action: String,
+        /// A JSON object
+        #[arg(long, value_name = "JSON", default_value = "{}")]
+        args: String,
+        #[command(flatten)]
+        queueing: Queueing,
+    },
+    /// Rename a session
+    #[command(after_help = "Example:\n  sayso set-title 80d8 'Fix the login form'")]
+    SetTitle {
+        session: String,
+        title: String,
+        #[command(flatten)]
+        queueing: Queueing,
+    },
+    /// Set what each surface may do
+    #[command(subcommand, after_help = "Example:\n  sayso policy set session.stop mcp disabled")]
+    Policy(PolicyCommand),
+    /// Read or change settings
+    #[command(subcommand, after_help = "Example:\n  sayso config set notifications.finished false")]
+    Config(ConfigCommand),
+    /// Serve the enabled actions as MCP tools, on stdio
+    #[command(after_help = "Example:\n  claude mcp add sayso -- sayso mcp")]
+    Mcp,
+    /// Check the inbox and each agent's connection
+    #[command(after_help = "Example:\n  sayso doctor")]
+    Doctor,
+    /// Remove Sayso from every agent's configuration
+    #[command(after_help = "Example:\n  sayso uninstall --purge")]
+    Uninstall {
+        /// Also delete the history, settings and logs
+        #[arg(long)]
+        purge: bool,
+        /// Do not ask first
+        #[arg(long, short)]
+        yes: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct AgentTarget {
+    /// claude-code
+    pub agent: String,
+    /// Do not ask first
+    #[arg(long, short)]
+    pub yes: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Queueing {
+    /// If the call is queued for approval, wait for its result
+    #[arg(long)]
+    pub wait: bool,
+    /// Stop waiting after this long; the request stays open
+    #[arg(long, value_name = "SECS", requires = "wait")]
+    pub timeout: Option<u32>,
+    /// Let the approval request expire after this long
+    #[arg(long, value_name = "SECS")]
+    pub deadline: Option<u32>,
+}
+
+#[derive(Args, Default)]
+pub struct Reply {
+    /// y, n, an option's number or letter, or free text. With --answers or --hand-back: the request's id
+    #[arg(required_unless_present_any = ["answers", "hand_back"])]
+    pub text: Option<String>,
+    /// Needed unless exactly one request is open
+    #[arg(conflicts_with_all = ["answers", "hand_back", "Batch"])]
+    pub id: Option<String>,
+    /// A note with a denial, or the changes asked of a plan
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub message: Option<String>,
+    /// accept-edits or bypass for a plan; stop for a denial
+    #[arg(long, value_name = "NAME")]
+    pub variant: Option<String>,
+    /// Don't ask again in this session
+    #[arg(long, value_name = "SCOPE")]
+    pub remember: Option<Scope>,
+    /// What to remember: exact (the default), prefix or tool
+    #[arg(long, requires = "remember")]
+    pub reach: Option<Reach>,
+    /// Allow this command in place of the one asked for
+    #[arg(long, value_name = "COMMAND", conflicts_with = "Batch")]
+    pub edit: Option<String>,
+    /// An array with one array of strings for each question
+    #[arg(long, value_name = "JSON", conflicts_with_all = ["hand_back", "Batch", "message", "variant", "remember", "edit"])]
+    pub answers: Option<String>,
+    /// Leave it to the terminal
+    #[arg(long, conflicts_with_all = ["Batch", "message", "variant", "remember", "edit"])]
+    pub hand_back: bool,
+    #[command(flatten)]
+    pub batch: Batch,
+}
+
+#[derive(Args, Default)]
+pub struct Batch {
+    /// Every open permission request. A batch never allows high risk
+    #[arg(long)]
+    pub all: bool,
+    /// Those whose agent or session id matches
+    #[arg(long, value_name = "GLOB")]
+    pub agent: Option<String>,
+    /// Those of this risk: low, medium or high
+    #[arg(long, value_name = "LEVEL")]
+    pub risk: Option<Risk>,
+}
+
+#[derive(Subcommand)]
+pub enum GrantsCommand {
+    /// End a grant
+    #[command(after_help = "Example:\n  sayso grants revoke 3f9a")]
+    Revoke { id: String },
+}
+
+#[derive(Subcommand)]
+pub enum PolicyCommand {
+    /// Set the policy of one action on one surface
+    #[command(after_help = "Example:\n  sayso policy set set-title cli ask")]
+    Set {
+        /// An id or an alias
+        action: String,
+        /// app, cli, session_agent, mcp, voice or remote
+        surface: Surface,
+        /// allow, ask or disabled
+        #[arg(value_parser = Policy::from_words)]
+        policy: Policy,
+    },
+    /// Return one action on one surface to its default
+    #[command(after_help = "Example:\n  sayso policy reset set-title cli")]
+    Reset { action: String, surface: Surface },
+    /// Show every policy
+    #[command(after_help = "Example:\n  sayso policy list")]
+    List,
+    /// Print the policies that differ from the defaults
+    #[command(after_help = "Example:\n  sayso policy export > policy.toml")]
+    Export,
+    /// Replace all policies with a file's
+    #[command(after_help = "Example:\n  sayso policy import policy.toml")]
+    Import { file: PathBuf },
+}
+
+#[derive(Subcommand)]
+pub enum ConfigCommand {
+    /// Print one setting, or all
+    #[command(after_help = "Example:\n  sayso config get history.days")]
+    Get { key: Option<String> },
+    /// Change a setting
+    #[command(after_help = "Example:\n  sayso config set history.days 90")]
+    Set { key: String, value: String },
+}
+
+fn state_or_all(text: &str) -> Result<String, String> {
+    if !text.eq_ignore_ascii_case("all") {
+        text.parse::<State>().map_err(|error| format!("{error}, all"))?;
+    }
+    Ok(text.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    fn assert_has_example(command: &clap::Command) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        assert!(help.contains("Example"), "{} has no example", command.get_name());
+        command.get_subcommands().for_each(assert_has_example);
+    }
+
+    #[test]
+    fn every_command_is_well_formed_and_has_an_example() {
+        super::Arguments::command().debug_assert();
+        assert_has_example(&super::Arguments::command());
+    }
+}

@@ -1,0 +1,100 @@
+//! Changes to agents' configuration. Each is shown before it is made.
+
+use std::{
+    fs,
+    io::{self, IsTerminal},
+    path::Path,
+};
+
+use sayso_agents::{ConfigPlan, SUPPORTED};
+use sayso_model::Error;
+use serde_json::{Value, json};
+
+use super::reply_words::Word;
+use crate::{
+    arguments::AgentTarget,
+    context::{Context, Done, Exit, Stop, print, tell},
+    render,
+};
+
+const AUTO_MODE: &str = "Sayso sees only what the agent asks. A fresh Claude Code starts in auto mode, which asks little; \
+                         Shift+Tab there changes the mode.";
+
+pub fn connect(context: &Context, target: &AgentTarget, mcp: bool) -> Done {
+    let installer = (sayso_agents::find(&target.agent)?.installer)();
+    let plan = installer.plan_connect(&context.host_options()?.hook_command(), mcp)?;
+    let done = if plan.is_empty() { "Already connected.".to_owned() } else { format!("Connected. {AUTO_MODE}") };
+    context.show(&apply(context, &plan, target.yes)?, |_| done);
+    Ok(())
+}
+
+pub fn disconnect(context: &Context, target: &AgentTarget) -> Done {
+    let plan = (sayso_agents::find(&target.agent)?.installer)().plan_disconnect()?;
+    let done = if plan.is_empty() { "It was not connected." } else { "Disconnected." };
+    context.show(&apply(context, &plan, target.yes)?, |_| done.to_owned());
+    Ok(())
+}
+
+pub fn uninstall(context: &Context, purge: bool, yes: bool) -> Done {
+    let folder = context.home.folder();
+    if purge && sayso_host::core_is_running(&context.home) {
+        return Err(Stop::new(Exit::Error, "Sayso is running. Quit the app or `sayso serve`, then purge"));
+    }
+    let yes = yes || !io::stdin().is_terminal();
+    let mut agents = serde_json::Map::new();
+    for agent in SUPPORTED {
+        agents.insert(agent.id.to_owned(), apply(context, &(agent.installer)().plan_disconnect()?, yes)?);
+    }
+    if purge {
+        confirm(&format!("Delete the history, settings and logs in {}?", folder.display()), yes)?;
+        delete_data(folder)
+            .map_err(|error| Error::failed(format!("Cannot delete all of {}: {error}", folder.display())))?;
+    }
+    let data =
+        if purge { "Its data is deleted.".to_owned() } else { format!("Your data stays in {}.", folder.display()) };
+    context.show(&json!({ "agents": agents, "purged": purge }), |_| format!("No agent uses Sayso now. {data}"));
+    Ok(())
+}
+
+fn apply(context: &Context, plan: &ConfigPlan, yes: bool) -> Done<Value> {
+    let show = if context.json { tell } else { print };
+    let preview = plan.preview();
+    if !(plan.is_empty() && preview.steps.is_empty()) {
+        show(&render::preview(&preview));
+    }
+    confirm("Make this change?", yes || plan.is_empty())?;
+    let backups = plan.apply()?;
+    backups.iter().for_each(|backup| show(&format!("Backed up to {}", backup.display())));
+    Ok(json!({ "changed": !plan.is_empty(), "preview": preview, "backups": backups }))
+}
+
+fn confirm(question: &str, yes: bool) -> Done {
+    if yes {
+        return Ok(());
+    }
+    eprint!("{question} [y/N] ");
+    match io::stdin().lines().next() {
+        Some(Ok(line)) if Word::of(&line) == Some(Word::Yes) => Ok(()),
+        Some(_) => Err(Stop::new(Exit::Refused, "Nothing was changed")),
+        None => Err(Stop::new(Exit::Error, "Nothing was changed, since nobody answered. Pass --yes to go ahead")),
+    }
+}
+
+/// `SAYSO_HOME` may name a folder that holds other things too, so only what Sayso wrote is deleted.
+fn delete_data(folder: &Path) -> io::Result<()> {
+    let is_ours = |name: &str| {
+        name.starts_with("sayso.db")
+            || (name.starts_with("sayso.") && name.ends_with(".log"))
+            || matches!(name, "sayso.sock" | "core.lock" | "app.lock" | "pipe-name")
+    };
+    for folder in [&folder.join("logs"), folder].into_iter().filter(|folder| folder.is_dir()) {
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            if entry.file_name().to_str().is_some_and(is_ours) {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        let _ = fs::remove_dir(folder);
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+use sayso_agents::SUPPORTED;
+use sayso_model::{AgentInfo, Caller, Connection, SettingsView, Surface};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::{
+    context::{Context, Done, Exit, Stop},
+    render::{table, time},
+};
+
+#[derive(Serialize)]
+struct Check {
+    name: String,
+    ok: bool,
+    detail: String,
+}
+
+fn check(name: &str, ok: bool, detail: impl Into<String>) -> Check {
+    Check { name: name.to_owned(), ok, detail: detail.into() }
+}
+
+pub async fn run(context: &Context) -> Done {
+    let folder = context.home.folder().display();
+    let mut checks = vec![match context.call::<Caller>("caller.get", json!({})).await {
+        Ok(caller) if caller.surface == Surface::Cli => check("Inbox", true, format!("Running, in {folder}")),
+        Ok(_) => {
+            check("Inbox", true, format!("Running, in {folder}. This shell belongs to an agent, so it cannot answer"))
+        }
+        Err(stop) => check("Inbox", false, stop.message),
+    }];
+    if let Ok(SettingsView { managed_problem: Some(problem), .. }) = context.call("settings.get", json!({})).await {
+        checks.push(check("Administrator's policy", false, problem));
+    }
+    let heard: Vec<AgentInfo> = context.call("agent.list", json!({})).await.unwrap_or_default();
+    let command = context.host_options()?.hook_command();
+    for agent in SUPPORTED {
+        let last_heard_at = heard.iter().find(|known| known.id == agent.id).and_then(|known| known.last_heard_at);
+        checks.push(check_agent(AgentInfo { last_heard_at, ..(agent.installer)().status(&command) }));
+    }
+
+    let row =
+        |check: &Check| [if check.ok { "ok" } else { "PROBLEM" }.to_owned(), check.name.clone(), check.detail.clone()];
+    context.show(&checks, |checks| table(["", "CHECK", "FINDING"], checks.iter().map(row), ""));
+    match checks.iter().filter(|check| !check.ok).count() {
+        0 => Ok(()),
+        problems => Err(Stop::new(Exit::Error, format!("{problems} of {} checks found a problem", checks.len()))),
+    }
+}
+
+fn check_agent(agent: AgentInfo) -> Check {
+    let connect = format!("Run `sayso connect {}`", agent.id);
+    let (ok, detail) = match (agent.problem, agent.connection) {
+        (Some(problem), _) => (false, problem),
+        (_, Connection::Connected) => {
+            let heard = agent.last_heard_at.map(|at| format!(", last heard from {}", time(at))).unwrap_or_default();
+            (true, format!("Connected in {}{heard}", agent.config_path))
+        }
+        (_, Connection::Stale) => (false, format!("Its hooks are incomplete or name another program. {connect}")),
+        _ if agent.installed => (false, format!("Installed, and not connected. {connect}")),
+        _ => (true, "Not installed".to_owned()),
+    };
+    check(&agent.name, ok, detail)
+}

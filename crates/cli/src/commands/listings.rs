@@ -1,0 +1,72 @@
+use sayso_model::{Grant, HistoryItem, Kind, Notice, Request, RequestDetail, Session, text::short_id};
+use serde_json::json;
+
+use crate::{
+    context::{Context, Done},
+    render::{self, table, time},
+};
+
+pub async fn requests(context: &Context, state: &str, kind: Option<Kind>, limit: Option<u32>) -> Done {
+    let requests: Vec<Request> =
+        context.call("request.list", json!({ "state": state, "kind": kind, "limit": limit })).await?;
+    let empty = if state == "open" && kind.is_none() { "Nothing is waiting for you." } else { "No such requests." };
+    context.show(&requests, |requests| render::requests(requests, empty));
+    Ok(())
+}
+
+pub async fn show(context: &Context, id: &str) -> Done {
+    let detail: RequestDetail = context.call("request.get", json!({ "id": id })).await?;
+    context.show(&detail, render::detail);
+    Ok(())
+}
+
+pub async fn notices(context: &Context, clear: bool) -> Done {
+    let notices: Vec<Notice> = context.call("notice.list", json!({})).await?;
+    let row = |notice: &Notice| {
+        let body = notice.body.as_ref().map(|body| format!(": {body}")).unwrap_or_default();
+        [time(notice.created_at), notice.source.clone().unwrap_or_default(), format!("{}{body}", notice.title)]
+    };
+    context.show(&notices, |notices| table(["WHEN", "FROM", "NOTICE"], notices.iter().map(row), "No notices."));
+    // One by one, so that a notice that arrives meanwhile is not cleared unseen.
+    for notice in notices.iter().filter(|_| clear) {
+        context.call::<()>("notice.dismiss", json!({ "id": notice.id })).await?;
+    }
+    Ok(())
+}
+
+pub async fn sessions(context: &Context) -> Done {
+    let sessions: Vec<Session> = context.call("session.list", json!({})).await?;
+    let row = |session: &Session| {
+        let Session { mode, project, branch, title, .. } = session;
+        let [mode, project, branch, title] =
+            [mode, project, branch, title].map(|cell| cell.clone().unwrap_or_default());
+        let id = short_id(&session.session_id).to_owned();
+        [id, session.agent_name.clone(), session.status.to_string(), mode, project, branch, title]
+    };
+    let header = ["SESSION", "AGENT", "STATUS", "MODE", "PROJECT", "BRANCH", "TITLE"];
+    let empty = "No sessions yet. Run `sayso connect claude-code`, then start Claude Code.";
+    context.show(&sessions, |sessions| table(header, sessions.iter().map(row), empty));
+    Ok(())
+}
+
+pub async fn history(context: &Context, search: &str, limit: u32) -> Done {
+    let items: Vec<HistoryItem> = context.call("history.list", json!({ "query": search, "limit": limit })).await?;
+    let row = |HistoryItem { entry, summary, request }: &HistoryItem| {
+        let id = entry.request_id.as_deref().map(short_id).unwrap_or_default().to_owned();
+        let fate = request.as_ref().map_or_else(|| entry.event.to_string(), |request| request.fate().to_owned());
+        [time(entry.at), id, fate, render::actor(&entry.actor), summary.clone()]
+    };
+    let empty = if search.is_empty() { "Nothing has been decided yet." } else { "Nothing matches." };
+    context.show(&items, |items| table(["WHEN", "ID", "WHAT", "WHO", "ABOUT"], items.iter().map(row), empty));
+    Ok(())
+}
+
+pub async fn grants(context: &Context) -> Done {
+    let grants: Vec<Grant> = context.call("grant.list", json!({})).await?;
+    let row = |grant: &Grant| {
+        let covers = format!("{} {}", grant.offer.label, grant.offer.pattern);
+        [short_id(&grant.id).to_owned(), grant.uses.to_string(), grant.holder_label.clone(), covers]
+    };
+    context.show(&grants, |grants| table(["ID", "USES", "FOR", "ALLOWS"], grants.iter().map(row), "No grants."));
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! Each command forwards to an action and prints the result. Only `connect`, `uninstall` and `doctor` work without
+//! a running inbox.
+
+mod actions;
+mod ask;
+mod connect;
+mod doctor;
+mod listings;
+mod preferences;
+mod reply;
+mod reply_words;
+mod serve;
+
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use crate::{
+    arguments::{Arguments, Command, GrantsCommand},
+    context::{Context, Done, Exit, Stop},
+    mcp,
+};
+
+pub fn run(Arguments { json, command }: Arguments) -> ExitCode {
+    let mut builder = match command {
+        Command::Serve => tokio::runtime::Builder::new_multi_thread(),
+        _ => tokio::runtime::Builder::new_current_thread(),
+    };
+    let done = match builder.worker_threads(2).enable_all().build() {
+        Ok(runtime) => {
+            let done = runtime.block_on(async { dispatch(&Context::new(json)?, command).await });
+            // A read of stdin may still be blocking one of its threads.
+            runtime.shutdown_background();
+            done
+        }
+        Err(error) => Err(Stop::new(Exit::Error, format!("Cannot start: {error}"))),
+    };
+    done.map_or_else(|stop| stop.report(json), |()| ExitCode::SUCCESS)
+}
+
+async fn dispatch(context: &Context, command: Command) -> Done {
+    match command {
+        Command::Serve => serve::run(context).await,
+        Command::Hook { .. } => Err(Stop::new(Exit::Usage, "`hook` takes no flags before it")),
+        Command::Connect { target, mcp } => connect::connect(context, &target, mcp),
+        Command::Disconnect(target) => connect::disconnect(context, &target),
+        Command::Uninstall { purge, yes } => connect::uninstall(context, purge, yes),
+        Command::Doctor => doctor::run(context).await,
+        Command::List { state, kind, limit } => listings::requests(context, &state, kind, limit).await,
+        Command::Show { id } => listings::show(context, &id).await,
+        Command::Notices { clear } => listings::notices(context, clear).await,
+        Command::Sessions => listings::sessions(context).await,
+        Command::History { search, limit } => listings::history(context, &search.join(" "), limit).await,
+        Command::Grants { command: None } => listings::grants(context).await,
+        Command::Grants { command: Some(GrantsCommand::Revoke { id }) } => {
+            actions::perform(context, "grant.revoke", json!({ "id": id }), &Default::default()).await
+        }
+        Command::Reply(reply) => reply::run(context, &reply).await,
+        Command::Ask { question, options, timeout } => ask::run(context, &question, &options, timeout).await,
+        Command::Actions => actions::list(context).await,
+        Command::Run { action, args, queueing } => actions::run(context, &action, &args, &queueing).await,
+        Command::SetTitle { session, title, queueing } => {
+            actions::perform(context, "set-title", json!({ "session_id": session, "title": title }), &queueing).await
+        }
+        Command::Policy(command) => preferences::policy(context, command).await,
+        Command::Config(command) => preferences::config(context, command).await,
+        Command::Mcp => mcp::serve(context.home.clone()).await,
+    }
+}

@@ -1,0 +1,18 @@
+//! The registry of features. Each adds its actions with one line here.
+
+mod agents;
+mod hand_over;
+mod sample;
+
+use sayso_inbox::Action;
+use tokio_util::sync::CancellationToken;
+
+use crate::Options;
+
+pub(crate) fn all(options: &Options, app_wants_it: &CancellationToken) -> Vec<Action> {
+    let mut actions = Vec::new();
+    actions.extend(agents::actions(options.hook_command()));
+    actions.push(sample::action(options.clone()));
+    actions.push(hand_over::action(options.clone(), app_wants_it.clone()));
+    actions
+}

@@ -1,0 +1,100 @@
+//! Wires the core and the features together, once, for both binaries.
+
+mod actions;
+mod logging;
+mod ownership;
+mod server;
+
+use std::{path::PathBuf, time::Duration};
+
+pub use logging::start_logging;
+pub use ownership::{app_has_gone, app_is_open, core_is_running};
+use sayso_agents::HookCommand;
+use sayso_inbox::{Config, Inbox, ManagedFiles, Registry};
+use sayso_ipc::{Home, Listener};
+use sayso_model::{Error, Result};
+use sayso_store::Store;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+/// A waiting hook looks for the core ten times a second, so this is ample even for hundreds on a busy machine.
+const GRACE: Duration = Duration::from_secs(3);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Role {
+    /// Takes the data folder over from `sayso serve`.
+    Desktop,
+    /// Gives the data folder up to the desktop app.
+    Serve,
+}
+
+#[derive(Clone)]
+pub struct Options {
+    pub home: Home,
+    pub role: Role,
+    /// The `sayso` program, which agents are told to run.
+    pub cli: PathBuf,
+}
+
+/// A running core with its socket.
+pub struct Host {
+    inbox: Inbox,
+    server: JoinHandle<()>,
+    stop_serving: CancellationToken,
+    app_wants_it: CancellationToken,
+    _ownership: ownership::Ownership,
+}
+
+impl Host {
+    pub async fn start(options: Options) -> Result<Self> {
+        let home = &options.home;
+        home.create()?;
+        let ownership = ownership::take(home, options.role).await?;
+        let app_wants_it = CancellationToken::new();
+        let database = home.database();
+        let inbox = Inbox::open(Config {
+            store: Store::open(&database)
+                .await
+                .map_err(|error| Error::failed(format!("{error} ({})", database.display())))?,
+            data_folder: home.folder().to_owned(),
+            user_home: std::env::home_dir().unwrap_or_default(),
+            agents: sayso_agents::SUPPORTED.iter().map(|agent| (agent.adapter)()).collect(),
+            actions: actions::all(&options, &app_wants_it),
+            managed_files: ManagedFiles::of_this_system(),
+            grace: GRACE,
+        })
+        .await?;
+        let stop_serving = CancellationToken::new();
+        let server = tokio::spawn(server::serve(Listener::bind(home)?, inbox.clone(), stop_serving.clone()));
+        tracing::info!(version = env!("CARGO_PKG_VERSION"), role = ?options.role, "started");
+        Ok(Self { inbox, server, stop_serving, app_wants_it, _ownership: ownership })
+    }
+
+    pub fn inbox(&self) -> &Inbox {
+        &self.inbox
+    }
+
+    /// Resolves when a desktop app asks this core to stop, so that it can take over.
+    pub async fn asked_to_hand_over(&self) {
+        self.app_wants_it.cancelled().await;
+    }
+
+    /// Waiting hooks are cut off and their requests stay open, for the next core to take up.
+    pub async fn stop(self) {
+        self.stop_serving.cancel();
+        let _ = self.server.await;
+        self.inbox.close().await;
+        tracing::info!("stopped");
+    }
+}
+
+impl Options {
+    pub fn hook_command(&self) -> HookCommand {
+        HookCommand { program: self.cli.clone(), home: self.home.chosen_folder().map(PathBuf::from) }
+    }
+
+    /// Every action that a host with these options would offer, without starting one.
+    pub fn registry(&self) -> Result<Registry> {
+        Registry::with(actions::all(self, &CancellationToken::new()))
+    }
+}
