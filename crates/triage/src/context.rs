@@ -2,7 +2,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use sayso_model::Profile;
 
-use crate::{Files, RealFiles};
+use crate::{Files, RealFiles, Rules};
 
 /// Where a request comes from, and what it is judged by.
 #[derive(Clone)]
@@ -14,6 +14,9 @@ pub struct Context {
     pub sayso_home: Option<PathBuf>,
     pub profile: Profile,
     pub temp_folders: Vec<PathBuf>,
+    pub user_rules: Arc<Rules>,
+    pub repository_rules: Arc<Rules>,
+    /// How links and globs are looked up.
     pub files: Arc<dyn Files>,
 }
 
@@ -27,7 +30,13 @@ impl Context {
             sayso_home: None,
             profile: Profile::Standard,
             temp_folders: vec![std::env::temp_dir(), "/tmp".into(), "/var/tmp".into()],
+            user_rules: Arc::default(),
+            repository_rules: Arc::default(),
             files: Arc::new(RealFiles),
         }
+    }
+
+    pub(crate) fn added_rules(&self) -> Vec<&Rules> {
+        vec![&self.user_rules, &self.repository_rules]
     }
 }

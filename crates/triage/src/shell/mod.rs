@@ -142,6 +142,18 @@ pub enum RedirectKind {
     Text,
 }
 
+impl Node {
+    /// The words of one simple command that has no redirect, variable or substitution.
+    pub fn plain_words(&self) -> Option<Vec<String>> {
+        match self {
+            Self::Simple { words, redirects } if redirects.is_empty() && words.first()?.assigns().is_none() => {
+                words.iter().map(Word::literal).collect()
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Word {
     /// The text of a word that has no quoting and no expansion.
     pub fn bare(&self) -> Option<&str> {
