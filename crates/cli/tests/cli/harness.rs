@@ -1,0 +1,230 @@
+use std::{
+    io::{BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use serde_json::{Value, json};
+
+pub const SESSION: &str = "11111111-aaaa-4000-8000-000000000001";
+
+pub struct Sayso {
+    pub scratch: tempfile::TempDir,
+    pub environment: Vec<(&'static str, String)>,
+    serve: Option<Running>,
+}
+
+/// A process of ours, which does not outlive its test.
+pub struct Running(Option<Child>);
+
+#[derive(Debug)]
+pub struct Finished {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    loop {
+        if let Some(found) = found() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+pub fn sample(name: &str) -> Value {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cli/samples/{name}.json"));
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// A sample event in the tests' session, with some fields replaced.
+pub fn event(name: &str, changes: Value) -> Value {
+    let mut event = sample(name);
+    event["session_id"] = SESSION.into();
+    event.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    event
+}
+
+pub fn shell(name: &str, command: &str) -> Value {
+    event(name, json!({ "tool_input": { "command": command } }))
+}
+
+pub fn asks(command: &str) -> Value {
+    shell("permission-bash", command)
+}
+
+impl Sayso {
+    pub fn closed() -> Self {
+        Self { scratch: tempfile::tempdir().unwrap(), environment: Vec::new(), serve: None }
+    }
+
+    pub fn running() -> Self {
+        let mut sayso = Self::closed();
+        sayso.start();
+        sayso
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    pub fn start(&mut self) {
+        let mut serve = self.spawn(&["serve"]);
+        let mut line = String::new();
+        BufReader::new(serve.child().stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        assert!(line.starts_with("ready"), "{:?}", serve.finish());
+        self.serve = Some(serve);
+    }
+
+    pub fn kill(&mut self) {
+        self.serve = None;
+    }
+
+    pub fn signal(&mut self, name: &str) {
+        self.serve.as_mut().unwrap().signal(name);
+    }
+
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().env("PATH", "/usr/bin:/bin").env("HOME", self.scratch.path());
+        command.env("SAYSO_HOME", self.path("data")).env("SAYSO", env!("CARGO_BIN_EXE_sayso"));
+        command.envs(self.environment.iter().cloned());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn spawn(&self, arguments: &[&str]) -> Running {
+        Running::of(self.command(env!("CARGO_BIN_EXE_sayso")).args(arguments))
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Finished {
+        self.spawn(arguments).feed(b"").finish()
+    }
+
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        self.run(&[arguments, &["--json"]].concat()).ok().json()
+    }
+
+    pub fn hook_with(&self, event: &Value, environment: &[(&str, &str)]) -> Running {
+        let mut hook = self.command(env!("CARGO_BIN_EXE_sayso"));
+        Running::of(hook.args(["hook", "claude-code"]).envs(environment.iter().copied())).feed(format!("{event:#}").as_bytes())
+    }
+
+    pub fn hook(&self, event: &Value) -> Running {
+        self.hook_with(event, &[])
+    }
+
+    /// For an event that needs no person.
+    pub fn report(&self, event: &Value) {
+        self.hook(event).assert_silent();
+    }
+
+    pub fn open(&self) -> Vec<Value> {
+        self.json(&["list"]).as_array().unwrap().clone()
+    }
+
+    /// Starts something that opens a request, and returns it with that request's id.
+    pub fn opening(&self, start: impl FnOnce() -> Running) -> (Running, String) {
+        let before: Vec<Value> = self.open().iter().map(|request| request["id"].clone()).collect();
+        let mut running = start();
+        let request = until("a request", || {
+            assert!(running.is_running(), "it opened no request");
+            self.open().into_iter().find(|request| !before.contains(&request["id"]))
+        });
+        (running, request["id"].as_str().unwrap().to_owned())
+    }
+
+    pub fn ask(&self, event: &Value) -> (Running, String) {
+        self.opening(|| self.hook(event))
+    }
+
+    pub fn show(&self, id: &str) -> Value {
+        self.json(&["show", id])
+    }
+
+    pub fn until_state(&self, id: &str, state: &str) -> Value {
+        until(state, || Some(self.show(id)).filter(|request| request["state"] == state))
+    }
+
+    pub fn notices(&self) -> String {
+        self.run(&["notices"]).ok().stdout
+    }
+
+    pub fn session(&self) -> Value {
+        self.json(&["sessions"]).as_array().unwrap().iter().find(|session| session["session_id"] == SESSION).unwrap().clone()
+    }
+}
+
+impl Running {
+    pub fn of(command: &mut Command) -> Self {
+        Self(Some(command.spawn().unwrap()))
+    }
+
+    pub fn child(&mut self) -> &mut Child {
+        self.0.as_mut().unwrap()
+    }
+
+    pub fn feed(mut self, input: &[u8]) -> Self {
+        let _ = self.child().stdin.take().unwrap().write_all(input);
+        self
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.child().try_wait().unwrap().is_none()
+    }
+
+    pub fn signal(&mut self, name: &str) {
+        let script = format!("kill -{name} {}", self.child().id());
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    }
+
+    pub fn finish(mut self) -> Finished {
+        // Read meanwhile, since a process that fills its pipe cannot exit.
+        let read = |mut pipe: Box<dyn std::io::Read + Send>| std::thread::spawn(move || std::io::read_to_string(&mut pipe).unwrap());
+        let stdout = read(Box::new(self.child().stdout.take().unwrap()));
+        let stderr = read(Box::new(self.child().stderr.take().unwrap()));
+        let status = until("a process to exit", || self.child().try_wait().unwrap());
+        Finished { code: status.code().unwrap(), stdout: stdout.join().unwrap(), stderr: stderr.join().unwrap() }
+    }
+
+    pub fn decision(self) -> Value {
+        self.finish().ok().json()["hookSpecificOutput"]["decision"].clone()
+    }
+
+    pub fn assert_silent(self) {
+        let Finished { code, stdout, stderr } = self.finish();
+        assert_eq!((code, stdout.as_str(), stderr.as_str()), (0, "", ""));
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.0 {
+            let _ = child.kill();
+            let _ = child.wait();
+        }
+    }
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert_eq!(self.code, 0, "{self:?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn fails(self, code: i32, cause: &str) -> Self {
+        assert!(self.code == code && self.stderr.contains(cause), "expected {code} and “{cause}”: {self:?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+}

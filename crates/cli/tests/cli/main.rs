@@ -1,0 +1,13 @@
+//! The real `sayso` binary against a real `sayso serve`, fed with events that Claude Code sent.
+#![cfg(unix)]
+
+mod agents_shell;
+mod answering;
+mod approvals;
+mod grants;
+mod harness;
+mod hook_failures;
+mod policies;
+mod restarts;
+mod sessions;
+mod terminal_race;
