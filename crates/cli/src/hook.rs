@@ -58,6 +58,10 @@ fn attend(mut arguments: impl Iterator<Item = OsString>) -> Option<ExitCode> {
     loop {
         ACKNOWLEDGED.fetch_add(1, Ordering::SeqCst);
         message = match message {
+            FromCore::InLine => {
+                exit_unless_acknowledged(ACKNOWLEDGE_TIME)?;
+                connection.receive().ok()?
+            }
             FromCore::Accepted => match connection.receive() {
                 Ok(message) => message,
                 Err(_) => reconnect(&home, &mut connection, &mut report)?,

@@ -1,16 +1,24 @@
 //! Carries the core's three verbs over the local socket.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicU64, Ordering},
+    time::Duration,
+};
 
 use sayso_inbox::{Inbox, Receipt, Wait};
 use sayso_ipc::{Connection, FromClient, FromCore, Listener, Origin, process};
-use sayso_model::{Caller, Error, Result};
+use sayso_model::{Caller, Error, Report, Result};
 use tokio::{task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 /// A client that neither speaks nor reads for this long is cut off.
 const PATIENCE: Duration = Duration::from_secs(30);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(200);
+/// Well within the two seconds after which a hook gives up.
+const REASSURE_EVERY: Duration = Duration::from_millis(400);
+const MOST_REASSURANCES: u32 = 75;
+
+static REPORTS_TAKEN: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) async fn serve(listener: Listener, inbox: Inbox, stop: CancellationToken) {
     let mut connections = JoinSet::new();
@@ -64,7 +72,7 @@ async fn converse(connection: &mut Connection, inbox: &Inbox) -> Result<()> {
         }
         Some(FromClient::Report(report)) => {
             let taking = async {
-                match inbox.report(report).await? {
+                match take_in_turn(connection, inbox, report).await? {
                     Receipt::Done(output) => _ = send(connection, FromCore::Release(output)).await,
                     Receipt::Waiting(wait) => hold_hook(connection, wait).await?,
                 }
@@ -86,6 +94,25 @@ async fn identify(connection: &Connection, inbox: &Inbox, origin: &Origin) -> Re
         ));
     }
     inbox.identify(&lineage, origin.session_id.as_deref(), origin.mcp_host.as_deref()).await
+}
+
+/// In a burst, hooks are told to stay for as long as the line moves. A core that is stuck says nothing, and they leave.
+async fn take_in_turn(connection: &mut Connection, inbox: &Inbox, report: Report) -> Result<Receipt> {
+    let reassure = async {
+        for _ in 0..MOST_REASSURANCES {
+            let before = REPORTS_TAKEN.load(Ordering::Relaxed);
+            tokio::time::sleep(REASSURE_EVERY).await;
+            if REPORTS_TAKEN.load(Ordering::Relaxed) != before {
+                send(connection, FromCore::InLine).await;
+            }
+        }
+        std::future::pending().await
+    };
+    tokio::select! {
+        biased;
+        receipt = inbox.report(report) => receipt.inspect(|_| _ = REPORTS_TAKEN.fetch_add(1, Ordering::Relaxed)),
+        never = reassure => never,
+    }
 }
 
 async fn hold_hook(connection: &mut Connection, mut wait: Wait) -> Result<()> {

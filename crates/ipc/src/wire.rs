@@ -46,6 +46,8 @@ pub enum FromCore {
     Outcome(Outcome),
     Error(Error),
     Change(Change),
+    /// The report waits behind others, and they are moving.
+    InLine,
     /// The report is stored, or the subscription has begun. More follows.
     Accepted,
     /// The hook is done once it has printed this.

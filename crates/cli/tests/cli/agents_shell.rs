@@ -44,7 +44,9 @@ fn an_agent_sees_and_titles_only_what_is_its_own() {
     let sayso = Sayso::running();
     let (_hook, id) = sayso.ask(&sample("permission-bash"));
     let other = sample("permission-bash")["session_id"].as_str().unwrap().to_owned();
-    let run = |command: &str| as_agent(&sayso, &format!("CLAUDE_CODE_SESSION_ID={other} \"$SAYSO\" {command} --json")).finish();
+    let run = |command: &str| {
+        as_agent(&sayso, &format!("CLAUDE_CODE_SESSION_ID={other} \"$SAYSO\" {command} --json")).finish()
+    };
 
     assert_eq!(run("list").ok().json(), json!([]));
     assert_eq!(run("sessions").ok().json().as_array().unwrap().len(), 1);

@@ -42,7 +42,10 @@ fn an_edited_command_keeps_the_rest_of_its_input() {
     let sayso = Sayso::running();
     let (hook, id) = sayso.ask(&sample("permission-bash-rm"));
     sayso.run(&["reply", "y", &id, "--edit", "rm -rf build/tmp"]).ok();
-    assert_eq!(hook.decision()["updatedInput"], json!({ "command": "rm -rf build/tmp", "description": "Remove the build folder" }));
+    assert_eq!(
+        hook.decision()["updatedInput"],
+        json!({ "command": "rm -rf build/tmp", "description": "Remove the build folder" })
+    );
 }
 
 #[test]
@@ -81,7 +84,8 @@ fn of_racing_answers_one_wins_and_the_others_are_told_what_happened() {
     let (hook, id) = sayso.ask(&asks("touch a"));
     let words = ["y", "n"].repeat(6);
     let racers: Vec<Running> = words.iter().map(|word| sayso.spawn(&["reply", word, &id])).collect();
-    let (won, lost): (Vec<_>, Vec<_>) = words.iter().zip(racers.into_iter().map(Running::finish)).partition(|(_, reply)| reply.code == 0);
+    let (won, lost): (Vec<_>, Vec<_>) =
+        words.iter().zip(racers.into_iter().map(Running::finish)).partition(|(_, reply)| reply.code == 0);
 
     assert_eq!(won.len(), 1);
     let (behavior, fate) = if *won[0].0 == "y" { ("allow", "already allowed") } else { ("deny", "already denied") };
@@ -95,7 +99,10 @@ fn two_hundred_hooks_of_fifty_sessions_each_get_their_own_answer() {
     let sayso = Sayso::running();
     let start = |number: usize| {
         let input = json!({ "command": format!("touch file-{number}") });
-        sayso.hook(&event("permission-bash", json!({ "session_id": format!("session-{}", number % 50), "tool_input": input })))
+        sayso.hook(&event(
+            "permission-bash",
+            json!({ "session_id": format!("session-{}", number % 50), "tool_input": input }),
+        ))
     };
     let hooks: Vec<Running> = (0..200).map(start).collect();
     let mut open = until("200 requests", || Some(sayso.open()).filter(|open| open.len() == 200));
@@ -110,7 +117,9 @@ fn two_hundred_hooks_of_fifty_sessions_each_get_their_own_answer() {
     }
     for (number, hook) in hooks.into_iter().enumerate() {
         let expected = match number % 10 {
-            0 | 3 | 6 => json!({ "behavior": "allow", "updatedInput": { "command": format!("touch file-{number}.edited") } }),
+            0 | 3 | 6 => {
+                json!({ "behavior": "allow", "updatedInput": { "command": format!("touch file-{number}.edited") } })
+            }
             _ => json!({ "behavior": "deny", "message": format!("not touch file-{number}") }),
         };
         assert_eq!(hook.decision(), expected);
@@ -175,6 +184,9 @@ fn history_is_searched_by_any_part_of_the_request_or_the_note() {
         sayso.run(&["reply", "n", &id, "--message", note]).ok();
     }
     let found = |words: &str| sayso.json(&["history", words]).as_array().unwrap().len();
-    assert_eq!([found("ALPHA"), found("太早"), found("\"beta\" %"), found("touch project"), found("gamma OR *")], [1, 1, 1, 2, 0]);
+    assert_eq!(
+        [found("ALPHA"), found("太早"), found("\"beta\" %"), found("touch project"), found("gamma OR *")],
+        [1, 1, 1, 2, 0]
+    );
     assert_eq!(sayso.json(&["history"])[0]["actor"], json!({ "kind": "person", "surface": "cli", "detail": null }));
 }

@@ -11,7 +11,9 @@ fn asking_inbox() -> Sayso {
 }
 
 fn agent(sayso: &Sayso, arguments: &[&str]) -> Running {
-    Running::of(sayso.command(env!("CARGO_BIN_EXE_sayso")).env("CLAUDE_CODE_SESSION_ID", SESSION).args(arguments).arg("--json"))
+    Running::of(
+        sayso.command(env!("CARGO_BIN_EXE_sayso")).env("CLAUDE_CODE_SESSION_ID", SESSION).args(arguments).arg("--json"),
+    )
 }
 
 fn propose(sayso: &Sayso, title: &str) -> String {
@@ -29,11 +31,17 @@ fn a_waiting_requester_gets_the_result_even_across_a_crash() {
     sayso.start();
 
     let request = sayso.show(&id);
-    assert_eq!([&request["kind"], &request["action"], &request["surface"]], ["approval", "session.title.set", "session_agent"]);
+    assert_eq!(
+        [&request["kind"], &request["action"], &request["surface"]],
+        ["approval", "session.title.set", "session_agent"]
+    );
     assert_eq!(request["subject"]["why_it_asks"], "Your policy for Session agent sets session.title.set to Ask.");
     assert!(sayso.session()["title"].is_null());
     sayso.run(&["reply", "y", &id]).ok();
-    assert_eq!(waiting.finish().ok().json(), json!({ "status": "executed", "result": { "session_id": SESSION, "title": "Later" } }));
+    assert_eq!(
+        waiting.finish().ok().json(),
+        json!({ "status": "executed", "result": { "session_id": SESSION, "title": "Later" } })
+    );
     assert_eq!(sayso.session()["title"], "Later");
 }
 

@@ -57,7 +57,9 @@ fn no_grant_covers_high_risk_the_agents_own_ask_rule_or_leaving_the_sandbox() {
     let unsandboxed = json!({ "command": "touch a", "dangerouslyDisableSandbox": true });
     sayso.ask(&event("permission-bash", json!({ "tool_input": unsandboxed })));
     sayso.ask(&event("permission-write", json!({})));
-    for (request, why) in [(asks("rm -rf build"), "high risk"), (shell("permission-bash-ask-rule", "touch a"), "always ask")] {
+    for (request, why) in
+        [(asks("rm -rf build"), "high risk"), (shell("permission-bash-ask-rule", "touch a"), "always ask")]
+    {
         let (_hook, id) = sayso.ask(&request);
         sayso.run(&["reply", "y", &id, "--remember", "session"]).fails(3, why);
         assert_eq!(sayso.show(&id)["state"], "open");

@@ -111,7 +111,8 @@ impl Sayso {
 
     pub fn hook_with(&self, event: &Value, environment: &[(&str, &str)]) -> Running {
         let mut hook = self.command(env!("CARGO_BIN_EXE_sayso"));
-        Running::of(hook.args(["hook", "claude-code"]).envs(environment.iter().copied())).feed(format!("{event:#}").as_bytes())
+        Running::of(hook.args(["hook", "claude-code"]).envs(environment.iter().copied()))
+            .feed(format!("{event:#}").as_bytes())
     }
 
     pub fn hook(&self, event: &Value) -> Running {
@@ -155,7 +156,13 @@ impl Sayso {
     }
 
     pub fn session(&self) -> Value {
-        self.json(&["sessions"]).as_array().unwrap().iter().find(|session| session["session_id"] == SESSION).unwrap().clone()
+        self.json(&["sessions"])
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|session| session["session_id"] == SESSION)
+            .unwrap()
+            .clone()
     }
 }
 
@@ -184,7 +191,9 @@ impl Running {
 
     pub fn finish(mut self) -> Finished {
         // Read meanwhile, since a process that fills its pipe cannot exit.
-        let read = |mut pipe: Box<dyn std::io::Read + Send>| std::thread::spawn(move || std::io::read_to_string(&mut pipe).unwrap());
+        let read = |mut pipe: Box<dyn std::io::Read + Send>| {
+            std::thread::spawn(move || std::io::read_to_string(&mut pipe).unwrap())
+        };
         let stdout = read(Box::new(self.child().stdout.take().unwrap()));
         let stderr = read(Box::new(self.child().stderr.take().unwrap()));
         let status = until("a process to exit", || self.child().try_wait().unwrap());

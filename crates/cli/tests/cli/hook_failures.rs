@@ -53,7 +53,9 @@ fn a_frozen_inbox_or_an_open_stdin_does_not_hold_the_agent() {
     sayso.signal("STOP");
     sayso.report(&asks("touch a"));
     sayso.signal("CONT");
-    until("the late request to be canceled", || (sayso.json(&["list", "--state", "all"])[0]["state"] == "canceled").then_some(()));
+    until("the late request to be canceled", || {
+        (sayso.json(&["list", "--state", "all"])[0]["state"] == "canceled").then_some(())
+    });
 }
 
 #[test]
@@ -68,7 +70,9 @@ fn nothing_outside_the_allowlist_is_kept_and_no_command_is_logged() {
     sayso.kill();
 
     let read_all = |folder| {
-        let files = std::fs::read_dir(sayso.path(folder)).unwrap().filter_map(|entry| std::fs::read(entry.unwrap().path()).ok());
+        let files = std::fs::read_dir(sayso.path(folder))
+            .unwrap()
+            .filter_map(|entry| std::fs::read(entry.unwrap().path()).ok());
         String::from_utf8_lossy(&files.flatten().collect::<Vec<u8>>()).into_owned()
     };
     let (log, data) = (read_all("data/logs"), read_all("data"));

@@ -5,7 +5,9 @@ use serde_json::Value;
 use crate::harness::*;
 
 fn policy(sayso: &Sayso, action: &str, surface: &str) -> Value {
-    sayso.json(&["actions"]).as_array().unwrap().iter().find(|known| known["id"] == action).unwrap()["policies"][surface].clone()
+    sayso.json(&["actions"]).as_array().unwrap().iter().find(|known| known["id"] == action).unwrap()["policies"]
+        [surface]
+        .clone()
 }
 
 fn import(sayso: &Sayso, bytes: &[u8]) -> Finished {
@@ -32,7 +34,10 @@ fn a_policy_survives_a_crash_is_in_history_and_travels_by_export() {
     let other = Sayso::running();
     other.run(&["policy", "set", "session.stop", "mcp", "allow"]).ok();
     import(&other, sayso.run(&["policy", "export"]).ok().stdout.as_bytes()).ok();
-    assert_eq!([policy(&other, "session.title.set", "mcp"), policy(&other, "session.stop", "mcp")], ["disabled", "ask"]);
+    assert_eq!(
+        [policy(&other, "session.title.set", "mcp"), policy(&other, "session.stop", "mcp")],
+        ["disabled", "ask"]
+    );
 }
 
 #[test]
@@ -103,7 +108,8 @@ fn while_an_administrators_file_cannot_be_read_every_write_asks_and_its_floors_s
     assert_eq!(policy(&sayso, "session.title.set", "app"), "allow");
 
     fs::write(sayso.path("managed.toml"), "\nactions.reply.cli = disabled").unwrap();
-    let now = [("session.title.set", "app"), ("session.list", "cli"), ("request.answer", "cli"), ("request.answer", "app")];
+    let now =
+        [("session.title.set", "app"), ("session.list", "cli"), ("request.answer", "cli"), ("request.answer", "app")];
     assert_eq!(now.map(|(action, surface)| policy(&sayso, action, surface)), ["ask", "allow", "disabled", "allow"]);
     assert!(sayso.run(&["doctor"]).stdout.contains("managed.toml: line 2"));
 

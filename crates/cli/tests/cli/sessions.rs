@@ -63,10 +63,14 @@ fn a_message_wakes_the_hook_left_behind_eight_times_in_a_row() {
     sayso.report(&event("stop", json!({})));
     steer(&sayso, "session.message.send", Some("Hello")).fails(1, "no hook is waiting");
 
-    let leave_behind = || sayso.spawn(&["hook", "claude-code", "--await-message"]).feed(event("stop", json!({})).to_string().as_bytes());
+    let leave_behind = || {
+        sayso.spawn(&["hook", "claude-code", "--await-message"]).feed(event("stop", json!({})).to_string().as_bytes())
+    };
     for _ in 0..8 {
         let hook = leave_behind();
-        until("the hook to wait", || (steer(&sayso, "session.message.send", Some("Go on\u{1b}")).code == 0).then_some(()));
+        until("the hook to wait", || {
+            (steer(&sayso, "session.message.send", Some("Go on\u{1b}")).code == 0).then_some(())
+        });
         hook.finish().fails(2, "Go on⟨U+001B⟩");
     }
     let _ninth = leave_behind();

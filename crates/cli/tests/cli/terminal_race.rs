@@ -149,7 +149,8 @@ fn the_status_file_shows_a_yes_in_the_terminal_while_the_tool_still_runs() {
     let pid = agent.child().id().to_string();
     std::fs::create_dir_all(sayso.path(".claude/sessions")).unwrap();
     let write_status = |status: &str| {
-        let file = json!({ "sessionId": SESSION, "status": status, "statusUpdatedAt": chrono::Utc::now().timestamp_millis() });
+        let file =
+            json!({ "sessionId": SESSION, "status": status, "statusUpdatedAt": chrono::Utc::now().timestamp_millis() });
         std::fs::write(sayso.path(&format!(".claude/sessions/{pid}.json")), file.to_string()).unwrap();
     };
     let asking = |name| {
