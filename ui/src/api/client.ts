@@ -1,5 +1,4 @@
-import type { ApiError, ErrorCode } from "./generated";
-import type { Actions } from "./provisional";
+import type { Actions, ApiError, ErrorCode } from "./generated";
 import { transport } from "./transport";
 
 export type ActionName = keyof Actions;

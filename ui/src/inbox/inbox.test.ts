@@ -30,6 +30,15 @@ test("a destination selects its request, which is not armed at once", async () =
   expect(core.answers).toEqual([]);
 });
 
+test("a row shows a long command from its riskiest part, and the detail shows all of it", async () => {
+  const line = "cargo test --workspace && git push --force origin main";
+  await openWindow(
+    command("one", { summary: line, summary_focus: 26, subject: { type: "command", command: line, shell: "posix" } }),
+  );
+  expect(screen.getByRole("button", { name: /^… git push --force/ })).toBeDefined();
+  expect(shown()).toContain(line);
+});
+
 test("of a thousand requests, only those in view are drawn", async () => {
   await openWindow(...Array.from({ length: 1000 }, (_, index) => command(String(index))));
   expect(screen.getByText("1 of 1000")).toBeDefined();

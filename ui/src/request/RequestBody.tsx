@@ -42,6 +42,7 @@ function Heading({ request }: { request: RequestDetail }) {
       {subject.type === "action" && (
         <AgentText text={`Proposed by ${asker}${surface ? ` (${SURFACES[surface]})` : ""}`} line />
       )}
+      {request.leaves_sandbox && <span className="risk-medium">Outside the agent’s sandbox</span>}
       {subagent && <AgentText text={`Subagent ${subagent}`} line />}
       {state === "open" ? (
         <span>

@@ -33,6 +33,16 @@ export function Summary({ text, kind }: { text: string; kind: SubjectKind | unde
   return <AgentText className={kind === "command" ? "code" : ""} text={text} line />;
 }
 
+/** About as many characters of a command as a row has room for. */
+const ROW_COLUMNS = 38;
+
+/** A command that is too long for its row starts at its riskiest part. */
+function fromRiskyPart({ summary, summary_focus }: RequestRow): string {
+  const characters = Array.from(summary);
+  if (summary_focus <= 2 || characters.length <= ROW_COLUMNS) return summary;
+  return `… ${characters.slice(summary_focus).join("")}`;
+}
+
 /** The title and branch tell apart the sessions of one project. Without them, the row names who asks. */
 export function RequestLine({ request }: { request: RequestRow }) {
   const { project, session_title, branch, asker, kind, risk } = request;
@@ -40,10 +50,12 @@ export function RequestLine({ request }: { request: RequestRow }) {
   return (
     <Row
       icon={SUBJECT_ICONS[request.subject_kind]}
-      title={<Summary text={request.summary} kind={request.subject_kind} />}
+      title={<Summary text={fromRiskyPart(request)} kind={request.subject_kind} />}
       sample={request.sample}
       time={<Age since={request.created_at} />}
-      context={titled ? [project, session_title, branch] : [project, asker, request.action ?? branch ?? subjectName(request)]}
+      context={
+        titled ? [project, session_title, branch] : [project, asker, request.action ?? branch ?? subjectName(request)]
+      }
       status={risk && <RiskMark risk={risk} />}
     />
   );

@@ -1,5 +1,4 @@
-import type { ApiError, JsonValue } from "../api/generated";
-import type { Request } from "../api/provisional";
+import type { ApiError, JsonValue, Request } from "../api/generated";
 import { navigate } from "../app/navigation";
 import { act, toast } from "../app/toasts";
 import { eventName } from "../text/words";

@@ -56,7 +56,10 @@ export function SessionDetail({ sessionKey, request }: { sessionKey: string; req
       {dialog === "rename" && <Rename session={session} onClose={close} />}
       {dialog === "stop" && (
         <Confirm title="Stop this session?" label="Stop session" onConfirm={() => void stop()} onClose={close}>
-          <AgentText text={`${session.agent_name} ends its turn in “${sessionTitle(session)}”, and waits for its next prompt.`} line />
+          <AgentText
+            text={`${session.agent_name} ends its turn in “${sessionTitle(session)}”, and waits for its next prompt.`}
+            line
+          />
         </Confirm>
       )}
     </>

@@ -13,7 +13,7 @@ import { useScrollAnchor } from "./useScrollAnchor";
 const PAGE = 80;
 
 /** Puts each request before the first entry that is later than it. */
-export function interleave(entries: TranscriptEntry[], requests: RequestRow[]): (TranscriptEntry | RequestRow)[] {
+function interleave(entries: TranscriptEntry[], requests: RequestRow[]): (TranscriptEntry | RequestRow)[] {
   const waiting = [...requests].sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
   const lines = entries.flatMap((entry) => {
     const earlier = waiting.filter(({ created_at }) => entry.at && Date.parse(created_at) < Date.parse(entry.at));

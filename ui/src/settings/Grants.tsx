@@ -6,8 +6,26 @@ import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 import { moment } from "../text/time";
 import { counted } from "../text/words";
+import { SwitchSetting } from "./Setting";
 
 export function Grants() {
+  const view = useRead("settings.get", {}).data;
+  return (
+    <>
+      {view && (
+        <SwitchSetting
+          view={view}
+          name="grants.enabled"
+          label="Use “Don’t ask again”"
+          about="While this is off, no rule applies and none can be made."
+        />
+      )}
+      <GrantList />
+    </>
+  );
+}
+
+function GrantList() {
   const grants = useRead("grant.list", {});
   if (!grants.data) return <Unread read={grants} what="the rules" />;
   if (grants.data.length === 0) {

@@ -19,6 +19,8 @@ export function command(id: string, rest: Partial<RequestDetail> = {}): RequestD
     subject: { type: "command", command: `make ${id}`, shell: "posix" },
     summary: `make ${id}`,
     summary_is_cut: false,
+    summary_focus: 0,
+    leaves_sandbox: false,
     question_count: 0,
     risk: "medium",
     reasons: [],

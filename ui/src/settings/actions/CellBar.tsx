@@ -42,7 +42,7 @@ export function CellBar({ place }: { place: Place | undefined }) {
               label={POLICY_NAMES[policy]}
               keys={String(index + 1)}
               aria-pressed={Boolean(place?.cell.offered) && place?.cell.policy === policy}
-              unavailable={!place?.cell.options.includes(policy)}
+              unavailable={!place?.cell.offered || !place.cell.options.includes(policy)}
               onClick={set(policy)}
             />
           ))}

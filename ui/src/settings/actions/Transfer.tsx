@@ -6,6 +6,7 @@ import { Button } from "../../components/Button";
 import { copy } from "../../components/CopyButton";
 import { Dialog } from "../../components/Dialog";
 import { ErrorLine, Unread } from "../../components/States";
+import { counted } from "../../text/words";
 
 export function ExportDialog({ onClose }: { onClose: () => void }) {
   const exported = useRead("policy.export", {});
@@ -37,9 +38,9 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
   const chooser = useRef<HTMLInputElement>(null);
   const fail = (error: unknown) => setProblem(toCallError(error).message);
   async function run() {
-    await call("policy.import", { text });
+    const { changed } = await call("policy.import", { text });
     onClose();
-    toast({ text: "The policies are imported." });
+    toast({ text: `Imported. Changed ${counted(changed.length, "cell")}.` });
   }
   return (
     <Dialog
@@ -54,7 +55,9 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
         </>
       }
     >
-      <p className="dialog-lead">Paste exported policies, or choose a file. They replace all of yours. If a line is wrong, nothing is changed.</p>
+      <p className="dialog-lead">
+        Paste exported policies, or choose a file. They replace all of yours. If a line is wrong, nothing is changed.
+      </p>
       <textarea
         className="code"
         aria-label="Policies"

@@ -54,8 +54,6 @@ export async function setMany(places: Place[], policy: Policy | null) {
 }
 
 export function setOne({ action, cell }: Place, policy: Policy | null) {
-  const place = { action: action.id, surface: cell.surface };
-  if (!policy) {
-    if (isChanged(cell)) void act("policy.update", { changes: [{ ...place, policy }] });
-  } else if (cell.options.includes(policy)) void act("policy.set", { ...place, policy });
+  const possible = policy ? cell.offered && cell.options.includes(policy) : isChanged(cell);
+  if (possible) void act("policy.set", { action: action.id, surface: cell.surface, policy });
 }
