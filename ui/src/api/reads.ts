@@ -56,7 +56,9 @@ const overtaken = new WeakSet<Query>();
 
 /** Reads at once. While a read is on its way, any number of changes cost one more. */
 function refresh(query: Query) {
-  if (query.state.fetchStatus === "fetching") overtaken.add(query);
+  // What nobody shows is forgotten, so that no screen opens on old data.
+  if (query.getObserversCount() === 0) queryClient.getQueryCache().remove(query);
+  else if (query.state.fetchStatus === "fetching") overtaken.add(query);
   else if (!overtaken.has(query)) void queryClient.invalidateQueries({ queryKey: query.queryKey, exact: true });
 }
 

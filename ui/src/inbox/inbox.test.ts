@@ -42,7 +42,9 @@ test("a row shows a long command from its riskiest part, and the detail shows al
 test("of a thousand requests, only those in view are drawn", async () => {
   await openWindow(...Array.from({ length: 1000 }, (_, index) => command(String(index))));
   expect(screen.getByText("1 of 1000")).toBeDefined();
-  expect(document.querySelectorAll(".row").length).toBeLessThan(40);
+  const rows = document.querySelectorAll(".row").length;
+  expect(rows).toBeGreaterThan(10);
+  expect(rows).toBeLessThan(40);
 });
 
 test("a burst of changes reads once at once and once after, and an idle window never reads", async () => {

@@ -2,7 +2,7 @@ import { IS_MAC } from "./useKeys";
 
 const CAPS: Record<string, string | undefined> = {
   mod: IS_MAC ? "⌘" : "Ctrl ",
-  shift: "⇧",
+  shift: IS_MAC ? "⇧" : "Shift ",
   enter: "↵",
   escape: "Esc",
   backspace: "⌫",

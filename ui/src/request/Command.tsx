@@ -1,11 +1,11 @@
 import { useMemo } from "react";
 import type { Reason } from "../api/generated";
 import { CopyButton } from "../components/CopyButton";
-import { RiskShape } from "../components/RiskMark";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 import { counted } from "../text/words";
-import { markCommand, offsetsOf, SEVERITY } from "./marks";
+import { markCommand } from "./marks";
+import { Reasons, ReasonText, worstFirst } from "./Reasons";
 
 /** A command that is sure to take one row of even columns, so that a line can point into it. */
 const ONE_ROW = /^[ -~]{1,66}$/;
@@ -15,41 +15,6 @@ const ROOM_FOR_ASIDE = 12;
 const LONG = { lines: 10, characters: 600 };
 /** Only a stretch longer than triage reads is ever folded. */
 const HUGE = { lines: 2000, characters: 256 * 1024 };
-
-const worstFirst = (reasons: Reason[]) => [...reasons].sort((a, b) => SEVERITY[b.risk] - SEVERITY[a.risk]);
-
-function ReasonText({ reason }: { reason: Reason }) {
-  return (
-    <>
-      <AgentText className={`block reason-text risk-${reason.risk}`} text={reason.text} />
-      {reason.detail && <AgentText className="block supporting" text={reason.detail} />}
-    </>
-  );
-}
-
-/** With a command, each reason quotes the part that it is about. */
-export function Reasons({ reasons, command = "" }: { reasons: Reason[]; command?: string }) {
-  if (reasons.length === 0) return null;
-  const offset = offsetsOf(command);
-  return (
-    <ul className="reasons" aria-label="Reasons">
-      {worstFirst(reasons).map((reason, index) => {
-        const part = reason.span ? command.slice(offset(reason.span.start), offset(reason.span.end)) : "";
-        return (
-          <li key={index} className={`risk-${reason.risk}`}>
-            <RiskShape risk={reason.risk} />
-            <div>
-              <ReasonText reason={reason} />
-            </div>
-            {part && part !== command.trim() && (
-              <AgentText className="clip code muted" text={part.slice(0, 120)} line />
-            )}
-          </li>
-        );
-      })}
-    </ul>
-  );
-}
 
 /** The worst reason, hung from the start of its part, with a harmless first command's reason to its left. */
 function Pointer({ reason, aside }: { reason: Reason; aside: Reason | undefined }) {

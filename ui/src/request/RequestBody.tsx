@@ -8,7 +8,7 @@ import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 import { clock } from "../text/time";
-import { counted, eventName, SURFACES } from "../text/words";
+import { actorName, counted, eventName, SURFACES } from "../text/words";
 import { Progress } from "./Approval";
 import { Outcome, Result, Timeline } from "./Record";
 import { SubjectView } from "./SubjectView";
@@ -34,13 +34,13 @@ function titleOf({ subject, asker, summary, state }: RequestDetail): string {
 }
 
 function Heading({ request }: { request: RequestDetail }) {
-  const { risk, state, subject, asker, surface, subagent, expires_at } = request;
+  const { risk, state, subject, asker, surface, subagent, expires_at, decided_by } = request;
   return (
     <Headline title={titleOf(request)}>
       {risk && <RiskMark risk={risk} long />}
       {subject.type === "plan" && <AgentText text={`Plan from ${asker}`} line />}
       {subject.type === "action" && (
-        <AgentText text={`Proposed by ${asker}${surface ? ` (${SURFACES[surface]})` : ""}`} line />
+        <AgentText text={`Proposed by ${asker}${surface && surface !== "cli" ? ` (${SURFACES[surface]})` : ""}`} line />
       )}
       {request.leaves_sandbox && <span className="risk-medium">Outside the agent’s sandbox</span>}
       {subagent && <AgentText text={`Subagent ${subagent}`} line />}
@@ -51,7 +51,8 @@ function Heading({ request }: { request: RequestDetail }) {
       ) : (
         <span className="strong">{eventName(state, request)}</span>
       )}
-      {state === "open" && expires_at && <span>Until {clock(expires_at)}</span>}
+      {decided_by && state !== "canceled" && <AgentText text={`Decision: ${actorName(decided_by)}`} line />}
+      {state === "open" && expires_at && <span>Open until {clock(expires_at)}</span>}
       {request.sample && <span>A sample: nothing will run</span>}
     </Headline>
   );

@@ -4,9 +4,10 @@ import { PreviewFiles } from "../preview/PreviewView";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 import { Approval } from "./Approval";
-import { Command, Reasons } from "./Command";
+import { Command } from "./Command";
 import { Plan } from "./Plan";
 import { Questions } from "./Questions";
+import { Reasons } from "./Reasons";
 import type { Answering } from "./useAnswer";
 
 function ToolCall({ request, target }: { request: RequestDetail; target: string }) {

@@ -17,7 +17,7 @@ vi.stubGlobal(
   },
 );
 Element.prototype.scrollIntoView = nothing;
-Object.defineProperties(HTMLElement.prototype, { offsetHeight: { value: 800 }, offsetWidth: { value: 376 } });
+Object.defineProperties(HTMLElement.prototype, { clientHeight: { value: 800 }, clientWidth: { value: 376 } });
 
 beforeEach(() => {
   vi.useFakeTimers();

@@ -117,7 +117,8 @@ export function PolicyGrid({ writes, reads, showReads, onShowReads, focused, onF
           places={placesOf([action])}
         />
         <p>{action.title}</p>
-        {action.aliases.length > 0 && (
+        {/* Every action also has its id with underscores, which alone is not worth a line. */}
+        {action.aliases.some((alias) => alias !== action.id.replaceAll(".", "_")) && (
           <p>
             {action.aliases.length > 1 ? "Aliases" : "Alias"} <span className="code">{action.aliases.join(", ")}</span>
           </p>
