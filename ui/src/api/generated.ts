@@ -21,6 +21,8 @@ detail: string | null, };
 
 export type ActorKind = "person" | "rule" | "grant" | "judge" | "agent" | "system";
 
+export type AgentFolder = "claude_commands" | "claude_skills" | "agents_skills";
+
 export type AgentInfo = { id: string, name: string, 
 /**
  * The agent's program or its configuration folder was found.
@@ -31,6 +33,57 @@ installed: boolean, connection: Connection, mcp_registered: boolean, config_path
  * The one error that crosses the API. The message is for people: it names the cause and the next step.
  */
 export type ApiError = { code: ErrorCode, message: string, };
+
+/**
+ * A command or a skill in an agent's folder.
+ */
+export type Asset = { name: string, description: string, 
+/**
+ * The command's file, or the skill's `SKILL.md`.
+ */
+path: string, folder: AgentFolder, 
+/**
+ * Null for the user's own folders.
+ */
+project: string | null, 
+/**
+ * Where it leads, if it is a link.
+ */
+link: string | null, 
+/**
+ * Null unless Sayso wrote it.
+ */
+origin: AssetOrigin | null, };
+
+export type AssetFile = { 
+/**
+ * Null if it is not UTF-8 text.
+ */
+content: string | null, executable: boolean, 
+/**
+ * Every file of its skill, relative to the skill's folder. Empty for a command.
+ */
+skill_files: Array<string>, };
+
+export type AssetList = { assets: Array<Asset>, 
+/**
+ * The projects that were looked in.
+ */
+projects: Array<string>, 
+/**
+ * Why a folder could not be listed.
+ */
+problems: Array<string>, };
+
+export type AssetOrigin = { kind: EntryKind, name: string, 
+/**
+ * The library has a later version.
+ */
+outdated: boolean, 
+/**
+ * It is no longer as Sayso wrote it.
+ */
+changed: boolean, };
 
 export type Caller = { surface: Surface, 
 /**
@@ -83,6 +136,8 @@ export type DiffLine = { old: number | null, new: number | null,
 parts: Array<string>, };
 
 export type Effect = "reads" | "writes" | "destroys";
+
+export type EntryKind = "prompt" | "skill";
 
 export type ErrorCode = "invalid" | "not_found" | "already_decided" | "refused" | "changed" | "unavailable" | "failed";
 
@@ -183,6 +238,11 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 export type Kind = "permission" | "user_action" | "approval";
 
 /**
+ * What a change to a prompt, a skill or an agent's file did.
+ */
+export type LibraryResult = { name: string, version: number | null, written: Array<string>, removed: Array<string>, };
+
+/**
  * Something to know. It blocks nobody and is outside the inbox's count.
  */
 export type Notice = { id: string, kind: NoticeKind, title: string, body: string | null, 
@@ -278,6 +338,20 @@ answers: Array<Array<string>> | null,
  * What the person said when they rejected it.
  */
 note: string | null, cancel_reason: CancelReason | null, };
+
+export type Prompt = { body: string, name: string, description: string, version: number, saved_at: string, author: string, restored_from: number | null, deleted_at: string | null, };
+
+export type PromptHistory = { 
+/**
+ * Newest first.
+ */
+versions: Array<PromptSummary>, 
+/**
+ * From the version before to the one that was asked for.
+ */
+changes: Array<FileChange>, };
+
+export type PromptSummary = { name: string, description: string, version: number, saved_at: string, author: string, restored_from: number | null, deleted_at: string | null, };
 
 export type Question = { text: string, header: string | null, multiple: boolean, 
 /**
@@ -572,6 +646,24 @@ managed_problem: string | null, };
 
 export type Shell = "posix" | "powershell" | "cmd";
 
+export type Skill = { name: string, description: string, source: string, subfolder: string | null, revision: string | null, 
+/**
+ * The commit that was installed, for a skill from git.
+ */
+commit: string | null, 
+/**
+ * Goes up when an install changes the files.
+ */
+version: number, installed_at: string, };
+
+export type SkillContents = { 
+/**
+ * Its `SKILL.md`, without the header.
+ */
+instructions: string, files: Array<SkillFile>, };
+
+export type SkillFile = { path: string, bytes: number, executable: boolean, };
+
 /**
  * A range of Unicode code points, with the end left out.
  */
@@ -755,6 +847,149 @@ mcp?: boolean,
  */
 fingerprint?: string, }; output: AgentInfo };
   "agent.list": { input: Record<symbol, never>; output: Array<AgentInfo> };
+  "prompt.list": { input: { 
+/**
+ * Only prompts with this in their name, description or text.
+ */
+search?: string, 
+/**
+ * Include deleted prompts, which can be restored.
+ */
+deleted?: boolean, }; output: Array<PromptSummary> };
+  "prompt.get": { input: { name: string, 
+/**
+ * The latest, if left out.
+ */
+version?: number, }; output: Prompt };
+  "prompt.history": { input: { name: string, 
+/**
+ * The latest, if left out.
+ */
+version?: number, }; output: PromptHistory };
+  "prompt.create": { input: { name: string, body: string, 
+/**
+ * One line on what the prompt is for.
+ */
+description?: string, 
+/**
+ * From a preview. The call fails if the preview would now differ.
+ */
+fingerprint?: string, }; output: LibraryResult };
+  "prompt.update": { input: { name: string, 
+/**
+ * The whole new text.
+ */
+body?: string, description?: string, new_name?: string, 
+/**
+ * The version that was edited. The call fails if there is a later one.
+ */
+base_version?: number, 
+/**
+ * From a preview. The call fails if the preview would now differ.
+ */
+fingerprint?: string, }; output: LibraryResult };
+  "prompt.delete": { input: { name: string, 
+/**
+ * Erase a prompt that is already deleted, with all its versions.
+ */
+forever?: boolean, 
+/**
+ * From a preview. The call fails if the preview would now differ.
+ */
+fingerprint?: string, }; output: LibraryResult };
+  "prompt.restore": { input: { name: string, 
+/**
+ * Leave it out to bring back a deleted prompt as it was.
+ */
+version?: number, 
+/**
+ * From a preview. The call fails if the preview would now differ.
+ */
+fingerprint?: string, }; output: LibraryResult };
+  "skill.install": { input: { 
+/**
+ * The full path of a folder with a SKILL.md, or a git URL.
+ */
+source: string, 
+/**
+ * The skill's folder within the source, if that holds several.
+ */
+subfolder?: string, 
+/**
+ * A branch, a tag or a full commit id.
+ */
+revision?: string, 
+/**
+ * The name in its SKILL.md, if left out.
+ */
+name?: string, 
+/**
+ * claude_skills, if left out.
+ */
+to?: AgentFolder, 
+/**
+ * The full path of a project. Without it, the skill is for all of the user's projects.
+ */
+project?: string, 
+/**
+ * Write to no agent's folder.
+ */
+library_only?: boolean, 
+/**
+ * From a preview. The call fails if the preview would now differ.
+ */
+fingerprint?: string, }; output: LibraryResult };
+  "skill.remove": { input: { name: string, 
+/**
+ * From a preview. The call fails if the preview would now differ.
+ */
+fingerprint?: string, }; output: LibraryResult };
+  "skill.list": { input: Record<symbol, never>; output: Array<Skill> };
+  "skill.get": { input: { name: string, }; output: SkillContents };
+  "asset.list": { input: { 
+/**
+ * The full path of the one project to look in. Otherwise an agent gets its own, and a person all recent ones.
+ */
+project?: string, }; output: AssetList };
+  "asset.get": { input: { 
+/**
+ * The file's full path, as asset.list shows it.
+ */
+path: string, }; output: AssetFile };
+  "asset.export": { input: { 
+/**
+ * A prompt or a skill in the library.
+ */
+name: string, 
+/**
+ * Needed only if a prompt and a skill have the same name.
+ */
+kind?: EntryKind, 
+/**
+ * claude_commands for a prompt and claude_skills for a skill, if left out.
+ */
+to?: AgentFolder, 
+/**
+ * The full path of a project. Without it, the copy is for all of the user's projects.
+ */
+project?: string, 
+/**
+ * From a preview. The call fails if the preview would now differ.
+ */
+fingerprint?: string, }; output: LibraryResult };
+  "asset.update": { input: { 
+/**
+ * The file's full path, as asset.list shows it.
+ */
+path: string, 
+/**
+ * The whole new text.
+ */
+content: string, 
+/**
+ * From a preview. The call fails if the preview would now differ.
+ */
+fingerprint?: string, }; output: LibraryResult };
   "request.sample": { input: Record<symbol, never>; output: null };
   "core.hand_over": { input: Record<symbol, never>; output: null };
 }

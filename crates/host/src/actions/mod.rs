@@ -12,6 +12,7 @@ use crate::Options;
 pub(crate) fn all(options: &Options, app_wants_it: &CancellationToken) -> Vec<Action> {
     let mut actions = Vec::new();
     actions.extend(agents::actions(options.hook_command()));
+    actions.extend(sayso_prompts::actions(sayso_prompts::Places::from_environment()));
     actions.push(sample::action(options.clone()));
     actions.push(hand_over::action(options.clone(), app_wants_it.clone()));
     actions
