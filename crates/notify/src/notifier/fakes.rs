@@ -1,0 +1,168 @@
+//! A notifier between an inbox and a screen that both live in memory.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use async_trait::async_trait;
+use sayso_model::{
+    Choice, Error, ErrorCode, InboxView, Notice, RequestRow, Response, ResponseKind, Result, Session, Settings,
+};
+use serde_json::json;
+
+use super::Notifier;
+use crate::{
+    backend::{Backend, Event, Handle},
+    banner::{Banner, Destination},
+    source::Source,
+};
+
+#[derive(Default)]
+pub struct World {
+    pub requests: Vec<RequestRow>,
+    pub your_turn: Vec<Session>,
+    pub notices: Vec<Notice>,
+    pub choices: Vec<Choice>,
+    pub settings: Settings,
+    pub refuses_answers: bool,
+    pub answers: Vec<(String, Response)>,
+    /// The name of the running notification service.
+    pub service: Option<String>,
+    pub last_id: u32,
+    pub screen: Vec<(Handle, Banner)>,
+    pub opened: Vec<Destination>,
+}
+
+#[derive(Clone)]
+pub struct Shared(Arc<Mutex<World>>);
+
+impl Shared {
+    fn world(&self) -> MutexGuard<'_, World> {
+        self.0.lock().unwrap()
+    }
+}
+
+#[async_trait]
+impl Source for Shared {
+    async fn view(&self) -> Result<InboxView> {
+        let World { requests, your_turn, notices, .. } = &*self.world();
+        Ok(InboxView { requests: requests.clone(), your_turn: your_turn.clone(), notices: notices.clone() })
+    }
+
+    async fn settings(&self) -> Result<Settings> {
+        Ok(self.world().settings.clone())
+    }
+
+    async fn choices(&self, _: &str) -> Result<Vec<Choice>> {
+        Ok(self.world().choices.clone())
+    }
+
+    async fn answer(&self, id: &str, response: Response) -> Result<()> {
+        let mut world = self.world();
+        if world.refuses_answers {
+            return Err(Error::refused("Open the request to allow it."));
+        }
+        let decided = || Error::new(ErrorCode::AlreadyDecided, "It was answered in the terminal.");
+        let position = world.requests.iter().position(|row| row.id == id).ok_or_else(decided)?;
+        world.requests.remove(position);
+        world.answers.push((id.to_owned(), response));
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl Backend for Shared {
+    const ROOM: usize = 40;
+
+    async fn show(&mut self, banner: &Banner) -> Result<Handle> {
+        let mut world = self.world();
+        let service = world.service.clone().ok_or_else(|| Error::unavailable("no service"))?;
+        world.last_id += 1;
+        let handle = Handle { service, id: world.last_id.to_string() };
+        world.screen.push((handle.clone(), banner.clone()));
+        Ok(handle)
+    }
+
+    async fn withdraw(&mut self, handle: &Handle) -> Result<()> {
+        self.world().screen.retain(|(shown, _)| shown != handle);
+        Ok(())
+    }
+}
+
+pub struct Desk {
+    shared: Shared,
+    pub notifier: Notifier<Shared, Shared>,
+}
+
+impl Desk {
+    /// Starts on an inbox that `before` has filled.
+    pub async fn start(before: impl FnOnce(&mut World)) -> Self {
+        let choices = vec![Choice::new(ResponseKind::Approve, "Allow"), Choice::new(ResponseKind::Reject, "Deny")];
+        let shared = Shared(Arc::new(Mutex::new(World { choices, service: Some("first".into()), ..World::default() })));
+        let window = shared.clone();
+        let open = Box::new(move |destination| window.world().opened.push(destination));
+        let mut desk = Self { notifier: Notifier::new(shared.clone(), shared.clone(), open), shared };
+        desk.change(before).await;
+        desk
+    }
+
+    pub async fn showing(row: RequestRow) -> Self {
+        Self::start(|world| world.requests.push(row)).await
+    }
+
+    pub fn world(&self) -> MutexGuard<'_, World> {
+        self.shared.world()
+    }
+
+    pub async fn change(&mut self, change: impl FnOnce(&mut World)) {
+        change(&mut self.world());
+        self.notifier.refresh().await;
+    }
+
+    pub fn texts(&self) -> Vec<String> {
+        self.world().screen.iter().map(|(_, banner)| banner.text.clone()).collect()
+    }
+
+    pub fn banner(&self, position: usize) -> Banner {
+        self.world().screen[position].1.clone()
+    }
+
+    pub fn handle(&self, position: usize) -> Handle {
+        self.world().screen[position].0.clone()
+    }
+
+    pub async fn press(&mut self, position: usize, action: &str) {
+        self.notifier.handle(Event::Pressed(self.handle(position), action.to_owned())).await;
+    }
+
+    pub async fn start_service(&mut self, name: &str) {
+        {
+            let mut world = self.world();
+            (world.service, world.last_id, world.screen) = (Some(name.to_owned()), 0, Vec::new());
+        }
+        self.notifier.handle(Event::ServiceStarted(name.to_owned())).await;
+    }
+}
+
+/// A request whose id is its command.
+pub fn command(command: &str) -> RequestRow {
+    serde_json::from_value(json!({
+        "id": command, "kind": "permission", "state": "open", "subject_kind": "command", "summary": command,
+        "summary_is_cut": false, "question_count": 0, "risk": "medium", "created_at": sayso_model::now(),
+        "asker": "Claude Code", "session_key": "claude-code:1", "project": "tidepool", "sample": false,
+    }))
+    .unwrap()
+}
+
+pub fn finished(last_message: &str) -> Session {
+    let now = sayso_model::now();
+    serde_json::from_value(json!({
+        "key": "claude-code:1", "session_id": "1", "agent": "claude-code", "agent_name": "Claude Code",
+        "status": "idle", "project": "tidepool", "unattended": false, "sample": false, "last_message": last_message,
+        "turn_ended_at": now, "started_at": now, "last_seen_at": now, "environment": {},
+    }))
+    .unwrap()
+}
+
+pub fn notice(title: &str) -> Notice {
+    serde_json::from_value(json!({ "id": title, "kind": "warning", "title": title, "created_at": sayso_model::now() }))
+        .unwrap()
+}

@@ -1,0 +1,80 @@
+//! The desktop shell: the core, with a window, a tray icon and notifications around it. It decides nothing.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod automation;
+mod bridge;
+mod failure;
+mod instance;
+mod shell;
+mod tray;
+mod window;
+
+use std::process::ExitCode;
+
+use sayso_host::{Options, Role};
+use sayso_ipc::Home;
+use sayso_model::{Error, Result};
+
+use crate::instance::Instance;
+
+const USAGE: &str = "\
+Usage: sayso-desktop [--background]
+
+Opens Sayso's window. If Sayso is running already, it opens that one's window.
+
+  --background  Start in the tray, without a window
+  --version     Print the version
+
+SAYSO_HOME names the data folder. The `sayso` command does everything else.";
+
+fn main() -> ExitCode {
+    let mut context = tauri::generate_context!();
+    automation::configure(&mut context);
+
+    let arguments: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let with_window = match arguments.join(" ").as_str() {
+        "" => true,
+        "--background" => false,
+        "--version" | "-V" => return print(concat!("sayso-desktop ", env!("CARGO_PKG_VERSION"))),
+        "--help" | "-h" => return print(USAGE),
+        unknown => {
+            eprintln!("sayso-desktop does not take “{unknown}”.\n\n{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    if !has_display() {
+        eprintln!("There is no display for Sayso's window. To run the inbox without one: sayso serve");
+        return ExitCode::FAILURE;
+    }
+
+    let outcome = match tauri::async_runtime::block_on(start(with_window)) {
+        Ok(Some(instance)) => shell::run(context, instance, with_window),
+        Ok(None) => return print("Sayso is running already."),
+        Err(error) => failure::show(context, &error),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("Sayso could not open its window: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+/// `None` if another Sayso has this data folder.
+async fn start(with_window: bool) -> Result<Option<Instance>> {
+    let home = Home::locate()?;
+    sayso_host::start_logging(&home);
+    let program =
+        std::env::current_exe().map_err(|error| Error::failed(format!("Cannot find this program: {error}")))?;
+    let cli = program.with_file_name(format!("sayso{}", std::env::consts::EXE_SUFFIX));
+    Instance::claim(Options { home, role: Role::Desktop, cli }, with_window).await
+}
+
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+fn print(text: &str) -> ExitCode {
+    println!("{text}");
+    ExitCode::SUCCESS
+}

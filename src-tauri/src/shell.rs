@@ -1,0 +1,79 @@
+//! The life of the running app. It ends with Quit or a signal, never with its window.
+
+use std::process::ExitCode;
+
+use sayso_notify::Notifications;
+use tauri::{
+    AppHandle, Context, RunEvent,
+    async_runtime::{block_on, spawn},
+};
+
+use crate::{
+    bridge,
+    instance::{self, Instance},
+    tray, window,
+};
+
+pub fn run(context: Context, instance: Instance, with_window: bool) -> tauri::Result<ExitCode> {
+    let Instance { home, host, doorbell } = instance;
+    let inbox = host.inbox().clone();
+    let app = tauri::Builder::default()
+        .manage(inbox.clone())
+        .manage(window::Windows::new(instance::corner(&home).folder().join("webview")))
+        .invoke_handler(tauri::generate_handler![bridge::invoke, window::take_destination])
+        .build(context)?;
+
+    let handle = app.handle().clone();
+    spawn(exit_on_signal(handle.clone()));
+    spawn(bridge::forward_changes(handle.clone(), inbox.clone()));
+    let doorbell = spawn(instance::answer(doorbell, {
+        let app = handle.clone();
+        move || window::open(&app)
+    }));
+    let notifications = block_on(async {
+        Notifications::start(inbox.clone(), move |destination| window::open_at(&handle, destination))
+    });
+
+    let code = app.run_return(move |app, event| match event {
+        RunEvent::Ready => {
+            tray::install(app, inbox.clone());
+            if with_window {
+                window::open(app);
+            }
+        }
+        RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
+        #[cfg(target_os = "macos")]
+        RunEvent::Reopen { .. } => window::open(app),
+        _ => {}
+    });
+
+    // From here a new launch waits its turn, and does not ring an app that is leaving.
+    doorbell.abort();
+    block_on(async {
+        notifications.stop().await;
+        host.stop().await;
+    });
+    Ok(if code == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn exit_on_signal(app: AppHandle) {
+    match termination().await {
+        Ok(()) => app.exit(0),
+        Err(error) => tracing::warn!(%error, "cannot listen for signals"),
+    }
+}
+
+#[cfg(unix)]
+async fn termination() -> std::io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    tokio::select! {
+        _ = terminate.recv() => Ok(()),
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+    }
+}
+
+#[cfg(not(unix))]
+async fn termination() -> std::io::Result<()> {
+    tokio::signal::ctrl_c().await
+}

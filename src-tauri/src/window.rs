@@ -1,0 +1,94 @@
+//! The one window. Closing destroys it, which frees its memory.
+//!
+//! Invariant: it opens or takes focus only when the person asks, and never shows a page that is not the app's.
+
+use std::{
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use sayso_notify::Destination;
+use tauri::{
+    AppHandle, Emitter, Manager, State, Url, WebviewUrl, WebviewWindowBuilder, utils::config::FrontendDist,
+    webview::NewWindowResponse,
+};
+
+const LABEL: &str = "main";
+
+pub struct Windows {
+    data_folder: PathBuf,
+    /// Kept until the page takes it, since a page that is still loading hears no events.
+    destination: Mutex<Option<Destination>>,
+    opening: Mutex<()>,
+}
+
+impl Windows {
+    pub fn new(data_folder: PathBuf) -> Self {
+        Self { data_folder, destination: Mutex::default(), opening: Mutex::default() }
+    }
+}
+
+#[tauri::command]
+pub fn take_destination(windows: State<'_, Windows>) -> Option<Destination> {
+    lock(&windows.destination).take()
+}
+
+pub fn open_at(app: &AppHandle, destination: Destination) {
+    *lock(&app.state::<Windows>().destination) = Some(destination);
+    if let Err(error) = app.emit("navigate", ()) {
+        tracing::warn!(%error, "could not tell the window where to go");
+    }
+    open(app);
+}
+
+pub fn open(app: &AppHandle) {
+    let app = app.clone();
+    // On Windows, creating a window inside an event handler deadlocks.
+    tauri::async_runtime::spawn_blocking(move || {
+        if let Err(error) = raise_or_create(&app) {
+            tracing::error!(%error, "could not open the window");
+        }
+    });
+}
+
+fn raise_or_create(app: &AppHandle) -> tauri::Result<()> {
+    let windows = app.state::<Windows>();
+    let _one_at_a_time = lock(&windows.opening);
+    if let Some(window) = app.get_webview_window(LABEL) {
+        window.unminimize()?;
+        return window.set_focus();
+    }
+    let served_at = server(app);
+    WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+        .title("Sayso")
+        .inner_size(1280.0, 800.0)
+        .min_inner_size(760.0, 520.0)
+        .prevent_overflow()
+        .data_directory(windows.data_folder.clone())
+        .on_navigation(move |url| is_the_app(url, served_at.as_ref()))
+        .on_new_window(|_, _| NewWindowResponse::Deny)
+        .build()
+        .map(drop)
+}
+
+/// During development a server has the page; otherwise it is built in.
+fn server(app: &AppHandle) -> Option<Url> {
+    let build = &app.config().build;
+    match &build.frontend_dist {
+        _ if tauri::is_dev() => build.dev_url.clone(),
+        Some(FrontendDist::Url(url)) => Some(url.clone()),
+        _ => None,
+    }
+}
+
+fn is_the_app(url: &Url, server: Option<&Url>) -> bool {
+    let built_in = if cfg!(windows) { ("http", Some("tauri.localhost")) } else { ("tauri", Some("localhost")) };
+    match server {
+        Some(server) => url.origin() == server.origin(),
+        None => (url.scheme(), url.host_str()) == built_in && url.port().is_none(),
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
