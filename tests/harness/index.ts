@@ -1,0 +1,14 @@
+// Everything but `test`, which needs the test runner.
+
+export { App } from "./app";
+export { Claude, DIALOG } from "./claude";
+export { Desktop } from "./desktop";
+export { Dunst } from "./dunst";
+export { decisionOf, FakeSession } from "./fake-session";
+export { Inbox } from "./inbox";
+export { bash, Model, tool } from "./model";
+export { paths } from "./paths";
+export { Sandbox } from "./sandbox";
+export type { Terminal } from "./terminal";
+export { until } from "./wait";
+export type { Window } from "./window";

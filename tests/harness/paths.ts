@@ -1,0 +1,20 @@
+import { join, resolve } from "node:path";
+
+const repository = resolve(import.meta.dirname, "../..");
+const target = resolve(repository, process.env.CARGO_TARGET_DIR ?? "target");
+const modules = join(repository, "tests/node_modules");
+
+/** Holds `sayso`, and a `sayso-desktop` with the `automation` feature. */
+const binaries = resolve(process.env.SAYSO_BIN_DIR ?? join(target, "debug"));
+
+export const paths = {
+  sayso: join(binaries, "sayso"),
+  desktop: join(binaries, "sayso-desktop"),
+  /** A build without the feature. */
+  shippedDesktop: join(binaries, "sayso-desktop-as-shipped"),
+  releaseSayso: join(target, "release/sayso"),
+  claude: join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`),
+  testingLibrary: join(modules, "@testing-library/dom/dist/@testing-library/dom.umd.min.js"),
+  /** Screenshots, and what failed tests leave behind. */
+  output: join(target, "e2e"),
+};
