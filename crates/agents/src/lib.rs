@@ -6,6 +6,7 @@ mod file_watch;
 mod installer;
 pub mod regular_file;
 pub mod reverse_lines;
+pub mod surrogates;
 mod tmux;
 
 use std::sync::Arc;

@@ -68,7 +68,7 @@ const THEIRS: &str = r#"{
 }
 "#;
 
-const AS_PEOPLE_SAVE_THEM: [&str; 19] = [
+const AS_PEOPLE_SAVE_THEM: [&str; 20] = [
     THEIRS,
     "",
     "\u{FEFF}",
@@ -87,6 +87,7 @@ const AS_PEOPLE_SAVE_THEM: [&str; 19] = [
     "{\r\n  \"hooks\": { // none\r\n  } // yet\r\n}",
     "{\"hooks\":{\"Stop\":[{\"hooks\":[]},],},}",
     "// nothing yet",
+    r#"{"cut": "half an emoji \ud83d"}"#,
     "{ \"a\": \"\\u00e9 好\", \"n\": 1.50e3\n, \"b\": 2\n}",
 ];
 

@@ -77,6 +77,11 @@ fn damaged_lines_do_not_hide_their_neighbours() {
 }
 
 #[test]
+fn a_text_that_was_cut_inside_an_emoji_is_still_shown() {
+    assert_eq!(page_of(r#"{"type":"user","message":{"content":"cut \ud83d"}}"#), ["user: cut \u{FFFD}"]);
+}
+
+#[test]
 fn only_what_a_person_typed_is_shown_as_theirs() {
     let lines = [
         format!("{}\n", json!({ "type": "user", "isMeta": true, "message": { "content": "Caveat" } })),

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::tools;
-use crate::{regular_file, reverse_lines::ReverseLines};
+use crate::{regular_file, reverse_lines::ReverseLines, surrogates};
 
 const LINE_BYTES: u64 = 8 << 20;
 /// A page ends after this much of the file, however few entries it has found.
@@ -79,6 +79,7 @@ fn read_page(path: &Path, before: Option<u64>, limit: usize) -> io::Result<Trans
 /// A line that is half written or not understood has no entries.
 fn entries_of(line: &[u8], offset: u64) -> Vec<TranscriptEntry> {
     let line = String::from_utf8_lossy(line);
+    let line = surrogates::mend(&line);
     let Ok(record) = serde_json::from_str::<Record>(line.trim_start_matches('\u{FEFF}')) else { return Vec::new() };
     if !matches!(record.r#type.as_str(), "user" | "assistant")
         || record.is_meta == true

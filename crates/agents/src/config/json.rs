@@ -13,6 +13,7 @@ use super::{
     json_mask::mask,
     json_splice::{self, Container},
 };
+use crate::surrogates::mend;
 
 const BOM: &str = "\u{FEFF}";
 
@@ -27,6 +28,8 @@ pub struct JsonDocument {
     file: ConfigFile,
     /// The text as edited so far, without its byte order mark.
     text: String,
+    /// `text` as the parser is given it.
+    mended: String,
     layout: Layout,
 }
 
@@ -38,7 +41,7 @@ impl JsonDocument {
 
     fn of(file: ConfigFile) -> Result<Self> {
         let text = with_root(file.text.as_deref());
-        let mut document = Self { file, text, layout: Layout::default() };
+        let mut document = Self { file, mended: mend(&text).into_owned(), text, layout: Layout::default() };
         document.expect_object(&[])?;
         document.layout = Layout::of(&document.text, &Container::of(&document.root()?));
         Ok(document)
@@ -65,29 +68,31 @@ impl JsonDocument {
 
     /// Where the file first departs from plain JSON, by a comment or a trailing comma.
     pub fn first_loose_line(&self) -> Option<usize> {
-        parse(without_bom(self.file.text.as_deref()), false).err().map(|error| error.line_display())
+        parse(&mend(without_bom(self.file.text.as_deref())), false).err().map(|error| error.line_display())
     }
 
     /// Gives the object at `path` this member. An equal value keeps its spelling.
     pub fn set(&mut self, path: &[Step], key: &str, value: &Value) -> Result<()> {
         let root = self.root()?;
-        self.text = match self.find(&root, &[path, &[Step::Key(key)]].concat())? {
+        let edited = match self.find(&root, &[path, &[Step::Key(key)]].concat())? {
             Some(old) if Value::from(old.clone()) == *value => return Ok(()),
             Some(old) => json_splice::replace(&self.text, old.start()..old.end(), value, &self.layout),
             None => json_splice::append(&self.text, &self.container(&root, path)?, Some(key), value, &self.layout),
         };
+        self.set_text(edited);
         Ok(())
     }
 
     pub fn push(&mut self, path: &[Step], value: &Value) -> Result<()> {
-        self.text = json_splice::append(&self.text, &self.container(&self.root()?, path)?, None, value, &self.layout);
+        let list = self.container(&self.root()?, path)?;
+        self.set_text(json_splice::append(&self.text, &list, None, value, &self.layout));
         Ok(())
     }
 
     pub fn remove(&mut self, path: &[Step]) -> Result<()> {
         let root = self.root()?;
         if let (Some(value), [parent @ .., _]) = (self.find(&root, path)?, path) {
-            self.text = json_splice::remove(&self.text, &self.container(&root, parent)?, value.end());
+            self.set_text(json_splice::remove(&self.text, &self.container(&root, parent)?, value.end()));
         }
         Ok(())
     }
@@ -102,7 +107,8 @@ impl JsonDocument {
             }
             match original.as_ref().and_then(|original| original.inside(path)) {
                 Some(before) => {
-                    self.text.replace_range(inside, if before.trim().is_empty() { before } else { "" });
+                    let blank = if before.trim().is_empty() { before } else { "" };
+                    self.set_text([&self.text[..inside.start], blank, &self.text[inside.end..]].concat());
                     break;
                 }
                 None => self.remove(path)?,
@@ -124,7 +130,7 @@ impl JsonDocument {
         } else {
             Some(format!("{}{}", if before.is_some_and(|text| text.starts_with(BOM)) { BOM } else { "" }, self.text))
         };
-        let masked = |text: Option<&str>| text.map(|text| mask(without_bom(Some(text)), ours));
+        let masked = |text: Option<&str>| text.map(|text| mask(&mend(without_bom(Some(text))), ours));
         let (shown_before, shown_after) = (masked(before), masked(after.as_deref()));
         let mut shown =
             FileChange::between(self.path().display().to_string(), shown_before.as_deref(), shown_after.as_deref());
@@ -139,8 +145,12 @@ impl JsonDocument {
         self.problem(start.ok().flatten().unwrap_or_default(), problem)
     }
 
+    fn set_text(&mut self, text: String) {
+        (self.mended, self.text) = (mend(&text).into_owned(), text);
+    }
+
     fn root(&self) -> Result<ast::Value<'_>> {
-        let root = parse(&self.text, true).map_err(|error| {
+        let root = parse(&self.mended, true).map_err(|error| {
             let (line, column, cause) = (error.line_display(), error.column_display(), error.kind());
             left_alone(self.path(), format_args!("is not valid JSON on line {line}, column {column}: {cause}"))
         })?;
