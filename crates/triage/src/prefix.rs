@@ -38,7 +38,9 @@ fn prefix_length(args: &[Arg], wrappers_left: usize) -> Option<usize> {
     let (program, rest) = args.split_first()?;
     let name = program_name(&program.text).to_lowercase();
     let up_to_script = || rest.first().filter(|script| !script.text.starts_with(['-', '+'])).map(|_| 2);
-    if listed(OPEN_ENDED, &name) {
+    let runs_in_container =
+        listed("docker podman docker-compose", &name) && rest.iter().any(|arg| listed("run exec", &arg.text));
+    if listed(OPEN_ENDED, &name) || runs_in_container {
         return None;
     }
     if listed(SHELLS, &name) || listed("source .", &name) {
@@ -69,7 +71,9 @@ fn prefix_length(args: &[Arg], wrappers_left: usize) -> Option<usize> {
             args.get(length).filter(|script| !script.text.starts_with('-')).map(|_| length + 1)
         }
         // `git --version` and a bare `make` are no reason to trust all of git or make.
-        _ if length == 1 && !found.rule.every_operand.is_empty() => up_to_script(),
+        _ if length == 1 && !found.rule.every_operand.is_empty() && !found.rule.every_operand.has("*") => {
+            up_to_script()
+        }
         _ if length == 1 && found.rule.max_operands == Some(0) => None,
         _ => Some(length),
     }

@@ -111,10 +111,7 @@ fn starts_pattern(before: &[Token<'_>], after: &str) -> Option<bool> {
         | [.., Token::Sign('+'), Token::Sign('+')]
         | [.., Token::Sign('-'), Token::Sign('-')]
         | [.., Token::Name("length" | "getline")] => is_harmless_either_way().then_some(false),
-        [
-            ..,
-            Token::Name(_) | Token::Text(_) | Token::Pattern | Token::Sign(']' | '.' | '0'..='9' | crate::arg::TOKEN),
-        ] => Some(false),
+        [.., Token::Name(_) | Token::Text(_) | Token::Pattern | Token::Sign(']' | '.' | '0'..='9')] => Some(false),
         _ => Some(true),
     }
 }

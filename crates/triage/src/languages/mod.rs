@@ -4,7 +4,7 @@ mod awk;
 mod sed;
 
 use crate::{
-    arg::{FOUND, UNKNOWN, listed},
+    arg::{FOUND, MARKS, UNKNOWN, listed},
     rules::format::Language,
     verdict::Finding,
 };
@@ -23,7 +23,7 @@ pub fn effects(language: Language, text: &str) -> Vec<Effect> {
         Language::Jq | Language::Gh => jq(text).into_iter().collect(),
         Language::Sql => return sql(text).map(Effect::Other).into_iter().collect(),
     };
-    if text.contains([UNKNOWN, FOUND]) {
+    if text.contains(MARKS) {
         effects.push(Effect::Other(Finding::undecided(
             "unknown-argument",
             "Its script is not known until the command runs.",

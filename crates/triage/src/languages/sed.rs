@@ -14,9 +14,17 @@ pub fn effects(script: &str) -> Option<Vec<Effect>> {
         match command {
             '{' | '}' | '=' | 'd' | 'D' | 'g' | 'G' | 'h' | 'H' | 'n' | 'N' | 'p' | 'P' | 'x' | 'z' | 'F' => {}
             'l' | 'q' | 'Q' => rest = rest.trim_start_matches(|next: char| next == ' ' || next.is_ascii_digit()),
-            // GNU sed ends a label at `;` or a space, and so finds the most commands after it.
+            // seds disagree on where a label ends. Ending it early finds the most commands after it.
             ':' | 'b' | 't' | 'T' => {
-                rest = rest.trim_start_matches(' ').trim_start_matches(|next: char| !";\n \t}".contains(next))
+                rest = rest
+                    .trim_start_matches(' ')
+                    .trim_start_matches(|next: char| next.is_ascii_alphanumeric() || next == '_');
+                // To BSD sed the whole line is the label, so a command here must not swallow the next line.
+                if rest.split('\n').next()?.ends_with('\\')
+                    || !(rest.is_empty() || rest.starts_with([';', '\n', ' ', '}']))
+                {
+                    return None;
+                }
             }
             '#' => drop(take_line(&mut rest)),
             'a' | 'i' | 'c' => while ends_in_escape(take_line(&mut rest)) {},

@@ -131,7 +131,11 @@ impl<'a> Paths<'a> {
 
     fn sensitivity(&self, path: &str) -> Option<&'static str> {
         let at_home = self.home.holds(path);
-        let is_ours = at_home.is_some() || self.zone(path) == Zone::Temporary;
+        // A project may be in /var/lib/jenkins, but /etc does not become harmless by being called one.
+        let is_deep_project = self.in_project(path).is_some()
+            && parts(&self.project.real).count() > 2
+            && !parts(&self.project.real).take(3).any(|name| name == "etc");
+        let is_ours = at_home.is_some() || is_deep_project || self.zone(path) == Zone::Temporary;
         // A project may be called `token-service` without every file in it being a secret.
         let own_part = self.in_project(path).or(at_home).unwrap_or(path);
         if self.sayso_home.as_ref().is_some_and(|data| leads_into(path, &data.real) || leads_into(path, &data.named)) {
@@ -157,8 +161,7 @@ impl<'a> Paths<'a> {
 
     fn judge_spelling(&self, folder: &str, path: &str, access: Access) -> Option<Finding> {
         let spelled = join(folder, &portable(path));
-        if listed(STREAMS, &spelled) && access != Access::Run || listed(GENERATORS, &spelled) && access == Access::Read
-        {
+        if listed(STREAMS, path) && access != Access::Run || listed(GENERATORS, path) && access == Access::Read {
             return None;
         }
         let real = self.locate(folder, path);

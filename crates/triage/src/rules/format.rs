@@ -50,6 +50,8 @@ pub struct Options {
     pub folder: List,
     /// A glob that narrows a search.
     pub filter: List,
+    /// Takes a name before its value, as in `jq --arg name value`.
+    pub named: List,
 }
 
 #[derive(Debug, Deserialize)]
@@ -169,9 +171,9 @@ pub enum Prints {
 }
 
 impl Options {
-    pub fn lists_mut(&mut self) -> [&mut List; 8] {
-        let Self { flags, text, read, write, run, source, folder, filter } = self;
-        [flags, text, read, write, run, source, folder, filter]
+    pub fn lists_mut(&mut self) -> [&mut List; 9] {
+        let Self { flags, text, read, write, run, source, folder, filter, named } = self;
+        [flags, text, read, write, run, source, folder, filter, named]
     }
 }
 
@@ -187,10 +189,16 @@ impl Rule {
         self.command.iter_mut().chain(conditions).chain(self.options.lists_mut())
     }
 
+    /// It is approved as a test or a build is, and not as a reader of files.
+    pub fn runs_project_code(&self) -> bool {
+        let is_no_reader = |role: &Role| matches!(role, Role::Text | Role::Source | Role::Command);
+        self.verdict == Layer::Safe && self.in_project && self.operands.iter().all(is_no_reader)
+    }
+
     /// For an operand or an option's value that the rule says nothing about.
     pub fn default_role(&self) -> Role {
         match self.verdict {
-            Layer::Safe if self.in_project => Role::Source,
+            Layer::Safe if self.runs_project_code() => Role::Source,
             Layer::Safe => Role::Read,
             _ => Role::Mention,
         }

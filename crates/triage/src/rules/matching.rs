@@ -4,7 +4,7 @@
 //! known; a rule that asks skips what it does not know, and takes abbreviations and other letter case.
 
 use super::{
-    format::{Options, Program, Role, Rule},
+    format::{Language, Options, Program, Role, Rule},
     pattern::List,
 };
 use crate::{
@@ -36,19 +36,30 @@ pub struct Given<'a> {
 pub struct Match<'r, 'a> {
     pub rule: &'r Rule,
     pub options: Vec<Given<'a>>,
+    /// Words that were taken for an option's value, as they would be read by a program that disagrees.
+    pub doubtful: Vec<Given<'a>>,
     pub operands: Vec<&'a Arg>,
     /// The command or script that this one runs.
     pub rest: &'a [Arg],
     /// How many arguments it took to reach the end of the rule's `command`.
     pub command_length: usize,
     program: Option<&'r Program>,
+    is_first_replaced: bool,
 }
 
 impl Rule {
     /// `args` are those after the program's name, which the caller has matched.
     pub fn read<'r, 'a>(&'r self, program: Option<&'r Program>, args: &'a [Arg]) -> Option<Match<'r, 'a>> {
-        let mut found =
-            Match { rule: self, options: Vec::new(), operands: Vec::new(), rest: &[], command_length: 0, program };
+        let mut found = Match {
+            rule: self,
+            options: Vec::new(),
+            doubtful: Vec::new(),
+            operands: Vec::new(),
+            rest: &[],
+            command_length: 0,
+            is_first_replaced: false,
+            program,
+        };
         found.command_length = found.read_command(args)?;
         found.read_arguments(&args[found.command_length..]);
         found.meets_conditions().then_some(found)
@@ -132,10 +143,15 @@ impl<'a> Match<'_, 'a> {
             if arg.text == "--" && !options_ended {
                 self.add(Meaning::Flag, "--".into(), None, arg, None);
                 // A test runner hands what follows to another program, for which it is options again.
-                options_ended =
-                    self.rule.default_role() != Role::Source || self.role(self.operands.len()).takes_the_rest();
+                options_ended = !self.rule.runs_project_code() || self.role(self.operands.len()).takes_the_rest();
             } else if arg.is_option() && !options_ended {
                 used = self.read_option(args, self.rule.command.len() == 1);
+                if used == 2 {
+                    self.doubt(&args[1..]);
+                }
+                // On macOS, `sed -i ''` means “keep no backup”.
+                let is_sed = self.rule.language == Some(Language::Sed);
+                used += usize::from(is_sed && arg.text == "-i" && args.len() > 3 && args[1].text.is_empty());
             } else if self.role(self.operands.len()).takes_the_rest() {
                 self.rest = args;
                 return;
@@ -148,6 +164,21 @@ impl<'a> Match<'_, 'a> {
         }
     }
 
+    /// The first of `args` was taken for a value. Another version of the program may see an option or a file in it.
+    fn doubt(&mut self, args: &'a [Arg]) {
+        let (arg, known) = (&args[0], self.options.len());
+        if arg.is_option() {
+            let was_replaced = self.is_first_replaced;
+            self.read_option(args, false);
+            self.is_first_replaced = was_replaced;
+            self.doubtful.extend(self.options.drain(known..));
+        } else if !self.operands.is_empty() && !self.rule.in_project && self.role(self.operands.len()) != Role::Text {
+            // BSD programs take no options after their first operand.
+            let meaning = Meaning::Value(Role::Mention);
+            self.doubtful.push(Given { name: String::new(), value: Some(&arg.text), meaning, arg });
+        }
+    }
+
     /// Reads `--name`, `--name=value`, `--name value` or a bundle such as `-rnA3`. Returns how many words that took.
     fn read_option(&mut self, args: &'a [Arg], is_leading: bool) -> usize {
         let (arg, next) = (&args[0], args.get(1));
@@ -156,7 +187,8 @@ impl<'a> Match<'_, 'a> {
             let (name, value) =
                 arg.text.split_once('=').map_or((&*arg.text, None), |(name, value)| (name, Some(value)));
             let name = if single_dash { format!("-{}", name.trim_start_matches('-')) } else { name.to_owned() };
-            return self.add(self.meaning(&name, is_leading), name, value, arg, next);
+            let skipped = usize::from(value.is_none() && next.is_some() && self.rule.options.named.has(&name));
+            return skipped + self.add(self.meaning(&name, is_leading), name, value, arg, args.get(1 + skipped));
         }
         for (at, letter) in arg.text.char_indices().skip(1) {
             let name = format!("-{letter}");
@@ -185,28 +217,38 @@ impl<'a> Match<'_, 'a> {
     ) -> usize {
         let next = next.filter(|_| value.is_none() && !matches!(meaning, Meaning::Flag | Meaning::Undeclared));
         let value = value.or(next.map(|next| next.text.as_str()));
+        let replaces = |full: &str| full == name || (meaning != Meaning::Flag && abbreviates(&name, full));
+        self.is_first_replaced |= self.rule.replaces_first.entries().any(replaces);
         self.options.push(Given { name, value, meaning, arg: next.unwrap_or(arg) });
         1 + usize::from(next.is_some())
     }
 
     fn meaning(&self, name: &str, is_leading: bool) -> Meaning {
         let program = self.program.filter(|program| is_leading || program.anywhere).map(|program| &program.options);
-        let is_before_subcommand = is_leading && self.rule.command.len() > 1;
-        let own = Some(&self.rule.options);
-        let tables = if is_before_subcommand { [program, own] } else { [own, program] };
-        let find = |is_named: &dyn Fn(&List) -> bool| tables.iter().flatten().find_map(|table| table.meaning(is_named));
+        let find = |is_named: &dyn Fn(&List) -> bool| {
+            let (shared, own) =
+                (program.and_then(|table| table.meaning(is_named)), self.rule.options.meaning(is_named));
+            if !is_leading || self.rule.command.len() == 1 {
+                return own.or(shared);
+            }
+            // `pnpm -g add test` must not pass for `pnpm test` with the value `add`.
+            shared.or(own.filter(|meaning| self.rule.verdict != Layer::Safe || *meaning == Meaning::Flag))
+        };
         let abbreviated = || find(&|list| list.entries().any(|full| abbreviates(name, full)));
         let is_grave = |meaning: &Meaning| !matches!(meaning, Meaning::Flag | Meaning::Value(Role::Text));
         let is_number = name[1..].bytes().all(|byte| byte.is_ascii_digit());
-        find(&|list| list.fits(name)).or_else(|| abbreviated().filter(is_grave)).unwrap_or(if is_number {
-            Meaning::Flag
-        } else {
-            Meaning::Undeclared
-        })
+        find(&|list| list.entries().any(|entry| self.is_spelling_of(entry, name)))
+            .or_else(|| abbreviated().filter(is_grave))
+            .unwrap_or(if is_number { Meaning::Flag } else { Meaning::Undeclared })
+    }
+
+    fn is_spelling_of(&self, entry: &str, name: &str) -> bool {
+        let has_spare_dash = entry.starts_with("--") && self.program.is_some_and(|program| program.single_dash);
+        wildcard::fits(&entry[usize::from(has_spare_dash)..], name)
     }
 
     pub fn role(&self, index: usize) -> Role {
-        let skipped = usize::from(self.has_flag(&self.rule.replaces_first, true));
+        let skipped = usize::from(self.is_first_replaced);
         let roles = &self.rule.operands;
         roles.get(index + skipped).or(roles.last()).copied().unwrap_or(self.rule.default_role())
     }
@@ -215,9 +257,9 @@ impl<'a> Match<'_, 'a> {
     fn has_flag(&self, flags: &List, in_doubt: bool) -> bool {
         flags.entries().any(|entry| {
             let (name, wanted) = entry.split_once('=').map_or((entry, None), |(name, wanted)| (name, Some(wanted)));
-            self.options.iter().any(|given| {
+            self.options.iter().chain(self.doubtful.iter().filter(|_| in_doubt)).any(|given| {
                 let is_short_for_it = in_doubt && given.meaning != Meaning::Flag && abbreviates(&given.name, name);
-                (wildcard::fits(name, &given.name) || is_short_for_it)
+                (self.is_spelling_of(name, &given.name) || is_short_for_it)
                     && match (wanted, given.value) {
                         // `--check=false` is not `--check`.
                         (None, value) => {
@@ -238,7 +280,8 @@ impl<'a> Match<'_, 'a> {
         let rule = self.rule;
         let (approves, asks) = (rule.verdict == Layer::Safe, rule.verdict == Layer::MustAsk);
         let operands = || self.operands.iter().copied().chain(self.rest.first());
-        let fits = |list: &List, arg: &Arg| rule.word_fits(list, &arg.text);
+        let fits =
+            |list: &List, arg: &Arg| rule.word_fits(list, &arg.text) && !(approves && arg.text.contains(UNKNOWN));
         (rule.any_flag.is_empty() || self.has_flag(&rule.any_flag, !approves))
             && !self.has_flag(&rule.unless_flag, !asks)
             && (!rule.only_known_options || self.knows_every_option())

@@ -153,8 +153,10 @@ impl Lexer<'_> {
         while !self.eat("}") {
             match self.peek().ok_or(ParseError::Unclosed("A ${"))? {
                 '(' | '{' => return Err(ODD_EXPANSION),
-                '\'' if quoted => return Err(ODD_EXPANSION),
+                // Within double quotes, single ones do not stop an expansion here.
+                '\'' | '`' if quoted => return Err(ODD_EXPANSION),
                 '$' if self.rest().starts_with("$'") => return Err(ODD_EXPANSION),
+                '$' if quoted => self.quoted_piece(&mut word, true)?,
                 _ => self.unquoted_piece(&mut word)?,
             }
         }

@@ -5,7 +5,7 @@ use crate::{
     Layer,
     arg::{Arg, FOUND, TOKEN, UNKNOWN, place_of},
     languages::{self, Effect},
-    paths::Access,
+    paths::{Access, names},
     rules::{
         format::{Language, Prints, Role, Rule},
         matching::{Given, Match, Meaning},
@@ -41,25 +41,25 @@ impl Match<'_, '_> {
 
     fn roles(&self) -> impl Iterator<Item = (&Arg, Role)> {
         let last = self.rule.last_operand.filter(|_| self.operands.len() > 1);
-        let is_narrowed = self.is_narrowed();
+        let lets_env_through = self.lets_env_through();
         let (first, further) = ([0, 1, 2].map(|index| self.role(index)), self.role(3));
         self.operands.iter().enumerate().map(move |(index, arg)| {
             let role =
                 last.filter(|_| index + 1 == self.operands.len()).unwrap_or(*first.get(index).unwrap_or(&further));
-            (*arg, if role == Role::SearchHidden && is_narrowed { Role::Search } else { role })
+            (*arg, filtered(role, lets_env_through))
         })
     }
 
-    /// It has filters, and none lets a `.env` through.
-    fn is_narrowed(&self) -> bool {
-        let mut filters = self
-            .options
-            .iter()
-            .filter(|given| given.meaning == Meaning::Filter)
-            .filter_map(|given| given.value)
-            .peekable();
-        filters.peek().is_some()
-            && filters.all(|glob| !glob.starts_with('!') && !glob_fits(glob, ".env") && !glob_fits(glob, ".env.local"))
+    /// Whether its filters take in a `.env`. `None` if it has no filter.
+    fn lets_env_through(&self) -> Option<bool> {
+        let filters =
+            self.options.iter().filter(|given| given.meaning == Meaning::Filter).filter_map(|given| given.value);
+        let takes_env = |glob: &str| {
+            let name = glob.rsplit('/').next().unwrap_or(glob);
+            let starts_openly = name.starts_with(['{', UNKNOWN]) || name.contains("env");
+            starts_openly || glob_fits(name, ".env") || glob_fits(name, ".env.local")
+        };
+        filters.filter(|glob| !glob.starts_with('!')).map(takes_env).reduce(|one, other| one || other)
     }
 
     /// Whatever its arguments turn out to be, it only prints them.
@@ -93,6 +93,10 @@ impl Walk<'_> {
         }
         if !found.takes_anything() {
             found.options.iter().for_each(|given| self.option(given, rule, &state));
+            let is_grave = |given: &&Given<'_>| {
+                matches!(given.meaning, Meaning::Run | Meaning::Value(Role::Write | Role::Mention))
+            };
+            found.doubtful.iter().filter(is_grave).for_each(|given| self.option(given, rule, &state));
             self.operands(found, &args[0], &state);
         }
         if let Some(language) = rule.language {
@@ -149,15 +153,18 @@ impl Walk<'_> {
             names_a_path |= role != Role::Text;
             self.value(arg, role, state);
         }
+        if let (Some(Role::Write), [sources @ .., folder]) = (found.rule.last_operand, found.operands.as_slice()) {
+            // A copy into a folder keeps its name.
+            let names = sources.iter().filter_map(|source| source.text.trim_end_matches('/').rsplit('/').next());
+            for name in names.filter(|name| names::guarded(name).is_some()) {
+                self.access(&folder.with(format!("{}/{name}", folder.text)), Access::Write, state);
+            }
+        }
         // With no path, or with a word that only looked like one, it searches the folder that it is in.
         let role = found.role(found.operands.len());
         if matches!(role, Role::List | Role::Walk | Role::Search | Role::SearchHidden) {
             if !names_a_path {
-                self.value(
-                    &program.with("."),
-                    if role == Role::SearchHidden && found.is_narrowed() { Role::Search } else { role },
-                    state,
-                );
+                self.value(&program.with("."), filtered(role, found.lets_env_through()), state);
             } else if role != Role::List && !found.knows_every_option() {
                 self.access(&program.with("."), Access::Walk, state);
             }
@@ -167,9 +174,7 @@ impl Walk<'_> {
     fn value(&mut self, value: &Arg, role: Role, state: &State) {
         match role.access() {
             None => {}
-            Some(Access::Build)
-                if value.text.contains("://") || value.text.contains([';', '`', '$', '&', '>', '\n']) =>
-            {
+            Some(Access::Build) if looks_like_code(&value.text) => {
                 self.note(
                     Finding::undecided("odd-argument", "Is given an address or code, where a path is expected.")
                         .at(value.place),
@@ -199,7 +204,7 @@ impl Walk<'_> {
         let after_letters =
             text.strip_prefix('-').map(|rest| rest.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric()));
         let whole = if is_file_address {
-            Some(&text[7..])
+            text[7..].find('/').map(|slash| &text[7 + slash..])
         } else {
             after_letters.or(Some(text)).filter(|_| !text.starts_with("--"))
         };
@@ -223,7 +228,7 @@ impl Walk<'_> {
             texts.extend(filters.filter_map(|given| given.value));
         } else if matches!(language, Language::Sql | Language::Request) {
             texts.extend(args[1..].iter().map(|arg| arg.text.as_str()).chain(input.as_deref()));
-        } else if found.role(0) == Role::Text {
+        } else if found.role(0) == Role::Text || language == Language::Jq {
             texts.extend(found.operands.first().map(|arg| arg.text.as_str()));
         }
         for effect in languages::effects(language, &texts.join("\n")) {
@@ -262,4 +267,21 @@ impl Walk<'_> {
 
 fn unknown_argument(arg: &Arg) -> Finding {
     Finding::undecided("unknown-argument", "Has an argument that is not known until the command runs.").at(arg.place)
+}
+
+/// A filter decides whether a search reads `.env`, whatever the program does without one.
+fn filtered(role: Role, lets_env_through: Option<bool>) -> Role {
+    match (role, lets_env_through) {
+        (Role::Search, Some(true)) => Role::SearchHidden,
+        (Role::SearchHidden, Some(false)) => Role::Search,
+        _ => role,
+    }
+}
+
+/// Test runners take settings, addresses and even commands in the same places as paths.
+fn looks_like_code(text: &str) -> bool {
+    text.contains("://")
+        || text.contains("data:")
+        || text.contains([';', '`', '$', '&', '>', '"', '\n'])
+        || (text.contains(' ') && !text.starts_with('/'))
 }

@@ -26,6 +26,14 @@ impl Walk<'_> {
                 .iter()
                 .filter(|arg| !arg.is_option())
                 .for_each(|arg| self.assign(&arg.text, &arg.with(UNKNOWN), false, state)),
+            // zsh takes their numbers as arithmetic.
+            "printf" | "exit" | "return" | "break" | "continue"
+                if args.iter().any(|arg| variables::hides_code(&arg.text)) =>
+            {
+                self.note(
+                    Finding::undecided("arithmetic", "Has text that some shells would run as a command.").at(place),
+                );
+            }
             "break" | "continue" => self.escapes.push(state.clone()),
             "eval" => {
                 self.note(Finding::ask("eval", "Runs text as code.").at(place));

@@ -52,6 +52,10 @@ impl<'a> Walk<'a> {
         if program.text == name && self.builtin(name, args, state, input) {
             return None;
         }
+        // `bundle exec 'rm x'` and others hand a single word with spaces to a shell.
+        if args.len() == 1 && program.text.contains(' ') && !program.text.starts_with(['/', '.']) {
+            self.script(program, &mut state.clone());
+        }
         if program.text.contains('/') && !self.is_installed(&program.text, state) {
             self.program_file(program, args, state);
             return None;
@@ -64,6 +68,8 @@ impl<'a> Walk<'a> {
         match if Rules::built_in().knows(name) { name } else { &lower } {
             "find" | "gfind" => self.find(args, state),
             "xargs" | "gxargs" => self.xargs(args, state, input),
+            // The grammar takes `!` for a program when it follows `time`.
+            "!" => self.call(&args[1..], state, input),
             "env" => self.env(args, state, input),
             "printenv" => {
                 self.printenv(args);
@@ -189,9 +195,9 @@ impl<'a> Walk<'a> {
     /// A user's approval answers “what is this command?”, and nothing that was found about its arguments.
     fn drop_doubts_about(&mut self, args: &[Arg], first: usize) {
         for finding in self.findings.split_off(first) {
-            let is_about_arguments =
-                finding.rule.ends_with("-write") || listed("unknown-path outside-project", &finding.rule);
-            if finding.layer == Layer::Undecided && finding.place == Some(place_of(args)) && !is_about_arguments {
+            let is_about_program = listed("unknown-program project-script", &finding.rule)
+                || self.matched.iter().any(|rule| rule.id == finding.rule);
+            if finding.layer == Layer::Undecided && finding.place == Some(place_of(args)) && is_about_program {
                 self.seen.remove(&finding);
             } else {
                 self.findings.push(finding);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{State, Walk, state::unknown};
 use crate::{
     arg::{Arg, MARKS, TOKEN, UNKNOWN},
-    paths::resolve::expand_glob,
+    paths::{Access, resolve::expand_glob},
     shell::{Piece, Place, Word, is_name},
     verdict::Finding,
     wildcard::{Atom, GLOB_SIGNS, expand_braces},
@@ -52,6 +52,10 @@ impl Walk<'_> {
         let mut args = Vec::new();
         for atoms in choices {
             for field in self.fields(&atoms, &values, true, state) {
+                if field.is_glob && field.text.contains('/') {
+                    // The shell itself lists the folder, whatever the program does with the names.
+                    self.access(&arg(field.text.clone()), Access::Mention, state);
+                }
                 let matches = if field.is_glob { self.glob(&field.text, word.place, state) } else { Vec::new() };
                 // The glob itself stays in case it matches more by the time it is used, or in another shell.
                 let is_open = matches.is_empty()
@@ -122,7 +126,7 @@ impl Walk<'_> {
         let value = self.variable(name, place, state);
         let fallback = Arg { text: self.joined(word, place, state), place };
         if matches!(operator, '-' | '+') {
-            self.access(&fallback, crate::paths::Access::Mention, state);
+            self.access(&fallback, Access::Mention, state);
         }
         let is_set = !value.is_empty() && !value.contains(MARKS);
         if is_set && matches!(operator, '-' | '?') { value } else { unknown() }

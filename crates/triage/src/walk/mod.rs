@@ -9,6 +9,7 @@ mod call;
 mod expand;
 mod find;
 mod launchers;
+mod simple;
 mod state;
 mod variables;
 
@@ -24,7 +25,7 @@ use crate::{
     arg::{Arg, MARKS, UNKNOWN},
     paths::{Access, Paths, resolve},
     rules::format::Rule,
-    shell::{self, Node, Origin, Place, Redirect, RedirectKind, Word},
+    shell::{self, Node, Origin, Place, Word},
     verdict::Finding,
 };
 
@@ -250,53 +251,6 @@ impl<'a> Walk<'a> {
                 break;
             }
         }
-    }
-
-    fn simple(&mut self, words: &[Word], redirects: &[Redirect], state: &mut State, input: &Stream) -> Stream {
-        let (assignments, words) = words.split_at(words.iter().take_while(|word| word.assigns().is_some()).count());
-        let declares = words.first().and_then(Word::bare).is_some_and(|name| name == "[[" || variables::declares(name));
-        let mut args = Vec::new();
-        for word in words {
-            match declares && (word.assigns().is_some() || words[0].bare() == Some("[[")) {
-                true => args.push(self.expand_whole(word, state)),
-                false => args.extend(self.expand(word, state)),
-            }
-        }
-        let input = self.redirects(redirects, state, input);
-        if args.is_empty() {
-            assignments.iter().for_each(|word| self.assignment(word, false, state));
-            return None;
-        }
-        let output = if assignments.is_empty() {
-            self.call(&args, state, &input)
-        } else {
-            self.call_with_variables(assignments, &args, state, &input)
-        };
-        // What is printed may have gone elsewhere, which only marks allow for.
-        output.filter(|output| redirects.is_empty() || output.contains(MARKS))
-    }
-
-    /// Returns what the command reads from then on.
-    fn redirects(&mut self, redirects: &[Redirect], state: &mut State, input: &Stream) -> Stream {
-        let mut input = input.clone();
-        for redirect in redirects {
-            if redirect.kind == RedirectKind::Text {
-                let text = self.expand_whole(&redirect.target, state).text;
-                input = redirect.is_input.then_some(text);
-                continue;
-            }
-            input = input.filter(|_| !redirect.is_input);
-            for target in self.expand(&redirect.target, state) {
-                let is_descriptor = target.text.trim_end_matches('-').bytes().all(|byte| byte.is_ascii_digit());
-                let target = Arg { place: redirect.place, ..target };
-                match redirect.kind {
-                    RedirectKind::Duplicate if is_descriptor => {}
-                    RedirectKind::Read => self.access(&target, Access::Read, state),
-                    _ => self.access(&target, Access::Write, state),
-                }
-            }
-        }
-        input
     }
 
     fn access(&mut self, path: &Arg, access: Access, state: &State) {

@@ -25,6 +25,12 @@ pub fn is_secret_variable(name: &str) -> bool {
             || name.ends_with("PASSWORD"))
 }
 
+/// Text that a shell runs when it meets it in arithmetic or in the environment: `a[$(…)]`, `() { …`.
+pub fn hides_code(text: &str) -> bool {
+    text.starts_with("() {")
+        || text.split_once('[').is_some_and(|(_, subscript)| subscript.contains("$(") || subscript.contains('`'))
+}
+
 impl Walk<'_> {
     pub(super) fn variable(&mut self, name: &str, place: Place, state: &State) -> Rc<str> {
         if let Some(value) = state.variable(name) {
@@ -76,7 +82,7 @@ impl Walk<'_> {
         let setting = format!("{name}={}", value.text);
         let finding = if rules.set_has("harmless_settings", &setting) {
             None
-        } else if !is_name(name) || (!is_harmless && rules.set_has("code_variables", name)) {
+        } else if !is_name(name) || hides_code(&value.text) || (!is_harmless && rules.set_has("code_variables", name)) {
             Some(Finding::ask(
                 "code-variable",
                 format!("Sets {}, which can make a program run other code.", shown(name)),
@@ -102,17 +108,17 @@ impl Walk<'_> {
         state: &mut State,
         input: &Stream,
     ) -> Stream {
-        let is_read = args[0].text == "read";
+        // `IFS=… read` only changes how the line is cut up.
+        if args[0].text == "read"
+            && assignments.iter().all(|word| word.assigns() == Some("IFS") && word.literal().is_some())
+        {
+            let is_whole = assignments.iter().all(|word| word.bare() == Some("IFS="));
+            return self.call(args, state, if is_whole { input } else { &None });
+        }
         let mut inner = state.clone();
-        for word in assignments.iter().filter(|word| !(is_read && word.bare() == Some("IFS="))) {
-            self.assignment(word, true, &mut inner);
-        }
+        assignments.iter().for_each(|word| self.assignment(word, true, &mut inner));
         let output = self.call(args, &mut inner, input);
-        if is_read {
-            *state = inner
-        } else {
-            state.merge(&inner)
-        }
+        state.merge(&inner);
         output
     }
 
@@ -168,6 +174,9 @@ impl Walk<'_> {
     pub(super) fn arithmetic(&mut self, expression: &Arg, state: &mut State) {
         let is_number = |text: &str| text.chars().all(|character| character.is_ascii_digit() || character == TOKEN);
         let names = expression.text.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
+        if hides_code(&expression.text) {
+            self.note(Finding::ask("opaque-code", "Hides a command in a subscript.").at(expression.place));
+        }
         let mut is_plain = !expression.text.contains([UNKNOWN, FOUND, '[']);
         let assigns = expression.text.contains('=') || expression.text.contains("++") || expression.text.contains("--");
         for name in names.filter(|name| is_name(name)) {
