@@ -37,6 +37,8 @@ CREATE TABLE requests (
     summary_focus  INTEGER NOT NULL,
     question_count INTEGER NOT NULL,
     risk           TEXT,
+    judging        INTEGER NOT NULL,
+    signature      TEXT,
     created_at     INTEGER NOT NULL,
     expires_at     INTEGER,
     agent          TEXT,
@@ -62,6 +64,7 @@ CREATE TABLE requests (
 ) STRICT;
 CREATE INDEX requests_by_state ON requests (state);
 CREATE INDEX requests_by_session ON requests (session_key, call_id);
+CREATE INDEX requests_decided_by_the_person ON requests (signature) WHERE decided_by ->> 'kind' = 'person';
 CREATE INDEX requests_open_by_session ON requests (session_key) WHERE state = 'open';
 
 CREATE TABLE history (

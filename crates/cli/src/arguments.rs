@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use sayso_model::{Kind, Policy, Reach, Risk, Scope, State, Surface};
+use sayso_model::{ExportFormat, Kind, Policy, Profile, Reach, Risk, Scope, State, Surface};
 
 const AFTER_HELP: &str = "\
 Example:
@@ -93,6 +93,26 @@ pub enum Command {
         search: Vec<String>,
         #[arg(long, value_name = "N", default_value_t = 100)]
         limit: u32,
+        /// Print all that matches as csv or jsonl
+        #[arg(long, value_name = "FORMAT", conflicts_with = "limit")]
+        export: Option<ExportFormat>,
+    },
+    /// Show triage's verdict on a shell command, without running it
+    #[command(
+        after_help = "Examples:\n  sayso check 'cargo test && git push --force'\n  sayso check --batch < commands.jsonl"
+    )]
+    Check {
+        #[arg(required_unless_present = "batch", allow_hyphen_values = true)]
+        command: Option<String>,
+        /// Read JSON Lines with a `command` from stdin, and print one line of JSON for each
+        #[arg(long, conflicts_with = "command")]
+        batch: bool,
+        /// The folder that it would run in; by default, this one
+        #[arg(long, value_name = "DIR")]
+        cwd: Option<PathBuf>,
+        /// off, strict or standard; by default, the running inbox's, or else standard
+        #[arg(long, value_name = "NAME")]
+        profile: Option<Profile>,
     },
     /// List or revoke the standing "don't ask again" rules
     #[command(after_help = "Example:\n  sayso grants revoke 3f9a")]
@@ -181,12 +201,15 @@ pub struct Reply {
     /// accept-edits or bypass for a plan; stop for a denial
     #[arg(long, value_name = "NAME")]
     pub variant: Option<String>,
-    /// Don't ask again in this session
+    /// Don't ask again: session or project
     #[arg(long, value_name = "SCOPE")]
     pub remember: Option<Scope>,
     /// What to remember: exact (the default), prefix or tool
     #[arg(long, requires = "remember")]
     pub reach: Option<Reach>,
+    /// How long to remember it. The default is until the session ends, or 30 days for a project
+    #[arg(long = "for", value_name = "SECS", requires = "remember")]
+    pub for_secs: Option<u32>,
     /// Allow this command in place of the one asked for
     #[arg(long, value_name = "COMMAND", conflicts_with = "Batch")]
     pub edit: Option<String>,

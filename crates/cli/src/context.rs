@@ -103,17 +103,8 @@ pub fn tell(text: &str) {
     let _ = writeln!(std::io::stderr(), "{}", text::visible(text));
 }
 
-/// JSON escapes only the first 32 control characters by itself. The others that a terminal acts on are escaped here.
 pub fn print_json(value: &impl Serialize) {
-    let mut line = String::new();
-    for character in serde_json::to_string(value).unwrap_or_default().chars() {
-        if text::is_hidden(character) {
-            line.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
-        } else {
-            line.push(character);
-        }
-    }
-    write_line(&line);
+    write_line(&text::escape_hidden_in_json(&serde_json::to_string(value).unwrap_or_default()));
 }
 
 /// A reader that has gone, as under `| head`, is no error.

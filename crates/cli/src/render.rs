@@ -71,7 +71,8 @@ pub fn detail(RequestDetail { request, history }: &RequestDetail) -> String {
     }
     let _ = writeln!(out, "\n{}\n", indent(&subject(request)));
     for reason in &body.reasons {
-        let _ = writeln!(out, "{:<10} {}", reason.risk, visible_line(&reason.text));
+        let detail = reason.detail.as_deref().unwrap_or_default();
+        let _ = writeln!(out, "{:<10} {} {}", reason.risk, visible_line(&reason.text), visible_line(detail));
     }
     out.extend(body.preview.as_ref().map(preview));
     if row.state == State::Open {

@@ -59,6 +59,7 @@ impl Host {
             data_folder: home.folder().to_owned(),
             user_home: std::env::home_dir().unwrap_or_default(),
             agents: sayso_agents::SUPPORTED.iter().map(|agent| (agent.adapter)()).collect(),
+            judge: None,
             actions: actions::all(&options, &app_wants_it),
             managed_files: ManagedFiles::of_this_system(),
             grace: GRACE,

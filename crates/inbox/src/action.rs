@@ -40,6 +40,11 @@ impl Call {
         self.inbox.store()
     }
 
+    /// The settings in force, after an administrator's caps.
+    pub fn settings(&self) -> sayso_model::Settings {
+        self.inbox.settings()
+    }
+
     /// Tells subscribers to read `topic` again. Call it after the commit.
     pub fn publish(&self, topic: Topic) {
         self.inbox.publish(Change::of(topic));

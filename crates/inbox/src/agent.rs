@@ -112,7 +112,6 @@ pub struct Ask {
     pub choices: Vec<Choice>,
     /// The person's own rule in the agent raised this, so nothing but the person may allow it.
     pub raised_by_own_rule: bool,
-    pub leaves_sandbox: bool,
     /// The terminal shows no prompt until the hook exits.
     pub hides_prompt: bool,
 }
@@ -128,5 +127,9 @@ pub enum Observation {
     Idle {
         since: Timestamp,
     },
-    ProcessExited(ProcessId),
+    /// One that was not seen alive may have ended in good order while Sayso was closed.
+    ProcessExited {
+        process: ProcessId,
+        was_seen_alive: bool,
+    },
 }

@@ -4,9 +4,9 @@
 mod action;
 mod actions;
 pub mod agent;
+mod automatic;
 mod changes;
 mod gate;
-mod grants;
 mod notices;
 mod policy;
 mod project;
@@ -16,9 +16,11 @@ mod sessions;
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 pub use action::{Action, ActionSpec, Call, NoInput, fingerprint};
+pub use automatic::{Judge, Opinion, Rater};
 pub use changes::Changes;
 pub use gate::Registry;
 pub use policy::ManagedFiles;
+pub use project::Project;
 pub use requests::waiting::Wait;
 use sayso_model::{Error, Result};
 use sayso_store::Store;
@@ -37,6 +39,7 @@ pub struct Config {
     pub store: Store,
     pub user_home: PathBuf,
     pub agents: Vec<Arc<dyn Agent>>,
+    pub judge: Option<Arc<dyn Judge>>,
     /// The features' actions, beside the core's own.
     pub actions: Vec<Action>,
     pub managed_files: ManagedFiles,
@@ -48,7 +51,8 @@ pub struct Config {
 pub struct Inbox(Arc<Core>);
 
 struct Core {
-    data_folder: PathBuf,
+    rater: Rater,
+    judging: automatic::Judging,
     user_home: PathBuf,
     store: Store,
     agents: Vec<Arc<dyn Agent>>,
@@ -68,7 +72,8 @@ impl Inbox {
         let inbox = Self(Arc::new(Core {
             preferences: policy::Preferences::load(&config.store, config.managed_files).await?,
             registry: Registry::with(config.actions)?,
-            data_folder: config.data_folder,
+            rater: Rater::new(config.data_folder, config.user_home.clone()),
+            judging: automatic::Judging::by(config.judge),
             user_home: config.user_home,
             store: config.store,
             agents: config.agents,

@@ -48,6 +48,7 @@ async fn open(folder: &Path) -> Inbox {
         data_folder: folder.to_owned(),
         user_home: folder.to_owned(),
         agents: Vec::new(),
+        judge: None,
         actions: vec![count, destroy],
         managed_files: ManagedFiles::default(),
         grace: Duration::ZERO,

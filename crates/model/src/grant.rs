@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Timestamp, keyword::keywords};
+use crate::{RequestRow, Timestamp, keyword::keywords};
 
 keywords!(
     /// Which calls a grant covers.
@@ -11,7 +11,11 @@ keywords!(
 
 keywords!(
     /// Where a grant holds.
-    Scope { Session = "session" }
+    Scope {
+        Session = "session",
+        /// Every session in the repository and its worktrees.
+        Project = "project",
+    }
 );
 
 /// Asks for a grant together with an approval.
@@ -20,6 +24,10 @@ keywords!(
 pub struct Remember {
     pub reach: Reach,
     pub scope: Scope,
+    /// Without it, a session's grant lasts until the session ends, and a project's for 30 days.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub for_secs: Option<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -42,11 +50,24 @@ pub struct Grant {
     pub tool: String,
     /// Identifies the calls that it covers, beyond what `pattern` shows.
     pub matcher: String,
-    /// The key of the session in which it holds.
+    /// The key of the session, or the path of the repository, in which it holds.
     pub holder: String,
     /// The holder, for people.
     pub holder_label: String,
     pub created_at: Timestamp,
     pub expires_at: Option<Timestamp>,
     pub uses: u32,
+}
+
+/// What a grant would have done in its project's history.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct GrantForecast {
+    /// How many of the project's latest requests it would have approved.
+    pub covered: u32,
+    /// The newest few of those.
+    pub examples: Vec<RequestRow>,
+    /// Those that the person denied, however long ago.
+    pub denied: Vec<RequestRow>,
+    /// How many open requests it would settle now, beside this one.
+    pub open: u32,
 }

@@ -35,7 +35,7 @@ impl Actor {
             (ActorKind::Person, _) if self.detail.as_deref() == Some("notification") => "from a notification".into(),
             (ActorKind::Person, Some(Surface::App)) => "in the app".into(),
             (ActorKind::Person | ActorKind::Agent, Some(surface)) => format!("from {}", surface.label()),
-            (ActorKind::Rule, _) => "by a rule".into(),
+            (ActorKind::Rule, _) => format!("by the rule {}", self.detail.as_deref()?),
             (ActorKind::Grant, _) => "by a “don't ask again”".into(),
             (ActorKind::Judge, _) => "by the judge".into(),
             _ => return None,
@@ -92,4 +92,17 @@ pub struct HistoryItem {
     pub summary: String,
     /// The request as it is now.
     pub request: Option<RequestRow>,
+}
+
+/// One local day's requests.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct DayStats {
+    /// As `2026-01-31`.
+    pub day: String,
+    /// Settled by a rule, a grant, a repeat or the judge.
+    pub automatic: u32,
+    /// Left to the person, whether they answered here or in the terminal.
+    pub asked: u32,
+    /// How long agents were blocked, in all.
+    pub waited_secs: u32,
 }

@@ -8,6 +8,10 @@ keywords!(NoticeKind {
     Message = "message",
     /// Things did not go as the person decided.
     Warning = "warning",
+    /// What the judge approved at medium risk. Further approvals within 30 seconds update the same notice.
+    Approved = "approved",
+    /// An agent's process died in the middle of a turn.
+    Crashed = "crashed",
     /// An agent tried to answer a request or to configure Sayso.
     Refused = "refused",
 });

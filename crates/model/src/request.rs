@@ -61,6 +61,10 @@ pub struct RequestRow {
     pub summary_focus: u32,
     pub question_count: u32,
     pub risk: Option<Risk>,
+    /// The judge is still thinking, so it may yet be settled without anyone: it does not notify or count.
+    pub judging: bool,
+    /// Equal for the same call in the same folder of a project. With `cwd`, it makes one row of several requests.
+    pub signature: Option<String>,
     pub created_at: Timestamp,
     pub expires_at: Option<Timestamp>,
     pub agent: Option<String>,
@@ -100,7 +104,7 @@ pub struct Request {
     pub result: Option<Value>,
 }
 
-/// What was asked. It never changes after the request arrives.
+/// What was asked. After the request arrives, only the judge's opinion is added.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct RequestBody {
     pub subject: Subject,
@@ -113,6 +117,10 @@ pub struct RequestBody {
     pub subagent_id: Option<String>,
     /// The agent asks to run this outside its own sandbox.
     pub leaves_sandbox: bool,
+    /// The project's main checkout.
+    pub repository: Option<String>,
+    /// How often the person has allowed this very call in this project, if that is often enough to suggest a grant.
+    pub allowed_before: Option<u32>,
     pub reasons: Vec<Reason>,
     pub preview: Option<Preview>,
     /// The responses that this request accepts, the primary one first.

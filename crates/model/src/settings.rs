@@ -2,9 +2,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::{Error, Result, keyword::keywords};
+use crate::{Error, Profile, QuietHours, Result, Timestamp, keyword::keywords};
 
 keywords!(Theme { System = "system", Light = "light", Dark = "dark" });
+
+keywords!(
+    /// The API that the model judge speaks.
+    JudgeProvider { Off = "off", Openai = "openai", Anthropic = "anthropic" }
+);
+
+keywords!(SecretStore { Keyring = "keyring", File = "file" });
 
 /// Every setting, under the key that `sayso config` uses.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -25,6 +32,37 @@ pub struct Settings {
     /// Allow or Deny on a notification also opens the session.
     #[serde(rename = "notifications.open_after_answer")]
     pub open_after_answer: bool,
+    /// No banners at all. The inbox and its count go on.
+    #[serde(rename = "notifications.paused")]
+    pub notifications_paused: bool,
+    #[serde(rename = "notifications.snoozed_until")]
+    pub snoozed_until: Option<Timestamp>,
+    #[serde(rename = "notifications.quiet_hours")]
+    #[ts(type = "string | null")]
+    pub quiet_hours: Option<QuietHours>,
+    /// By the names that the inbox shows.
+    #[serde(rename = "notifications.muted_projects")]
+    pub muted_projects: Vec<String>,
+    /// What still blocks an agent after this long notifies once more. 0 is never.
+    #[serde(rename = "notifications.remind_after_secs")]
+    pub remind_after_secs: u32,
+    #[serde(rename = "triage.profile")]
+    pub triage_profile: Profile,
+    /// Nothing is approved automatically: not by a rule, a grant, a repeat or the judge.
+    #[serde(rename = "triage.paused")]
+    pub triage_paused: bool,
+    #[serde(rename = "judge.provider")]
+    pub judge_provider: JudgeProvider,
+    /// The endpoint's base URL. Empty is the provider's own.
+    #[serde(rename = "judge.url")]
+    pub judge_url: String,
+    #[serde(rename = "judge.model")]
+    pub judge_model: String,
+    #[serde(rename = "judge.timeout_secs")]
+    #[ts(type = "number")]
+    pub judge_timeout_secs: std::num::NonZeroU16,
+    #[serde(rename = "secrets.store")]
+    pub secret_store: SecretStore,
     /// How long a hook that hides the terminal's prompt waits before it hands the request back.
     #[serde(rename = "hook.hand_back_secs")]
     #[ts(type = "number")]
@@ -49,6 +87,18 @@ impl Default for Settings {
             notify_finished: true,
             notify_notice: true,
             open_after_answer: false,
+            notifications_paused: false,
+            snoozed_until: None,
+            quiet_hours: None,
+            muted_projects: Vec::new(),
+            remind_after_secs: 300,
+            triage_profile: Profile::Standard,
+            triage_paused: false,
+            judge_provider: JudgeProvider::Off,
+            judge_url: String::new(),
+            judge_model: String::new(),
+            judge_timeout_secs: const { std::num::NonZeroU16::new(15).unwrap() },
+            secret_store: SecretStore::Keyring,
             hand_back_secs: const { std::num::NonZeroU32::new(120).unwrap() },
             history_days: const { std::num::NonZeroU16::new(365).unwrap() },
             grants_enabled: true,
@@ -69,7 +119,7 @@ pub struct SettingsView {
 impl Settings {
     /// With these, nothing is approved unless a person does it.
     pub fn strictest() -> Self {
-        Self { grants_enabled: false, ..Self::default() }
+        Self { grants_enabled: false, triage_profile: Profile::Off, ..Self::default() }
     }
 
     pub fn to_map(&self) -> Map<String, Value> {
@@ -89,15 +139,27 @@ impl Settings {
 
     /// These settings with one changed. Text stands for the value that it spells, as typed on a command line.
     pub fn with(&self, key: &str, value: &Value) -> Result<Self> {
-        let value = match (self.get(key)?, value) {
-            (Value::String(_), Value::String(text)) => Value::from(text.trim().to_lowercase()),
-            (_, Value::String(text)) => serde_json::from_str(&text.to_lowercase()).unwrap_or_else(|_| value.clone()),
-            _ => value.clone(),
+        self.get(key)?;
+        let attempt = |value: Value| {
+            let mut map = self.to_map();
+            map.insert(key.to_owned(), value);
+            serde_json::from_value(Value::Object(map))
         };
-        let mut map = self.to_map();
-        map.insert(key.to_owned(), value);
-        serde_json::from_value(Value::Object(map)).map_err(|error| Error::invalid(format!("Cannot set {key}: {error}")))
+        let mut outcome = attempt(value.as_str().map_or_else(|| value.clone(), |text| text.trim().into()));
+        for reading in value.as_str().map(readings).unwrap_or_default() {
+            outcome = outcome.or_else(|first| attempt(reading).map_err(|_| first));
+        }
+        outcome.map_err(|error| Error::invalid(format!("Cannot set {key}: {error}")))
     }
+}
+
+/// What else typed text may mean: a keyword in another case, JSON, nothing, or a list with commas.
+fn readings(text: &str) -> Vec<Value> {
+    let lowered = text.trim().to_lowercase();
+    let json = serde_json::from_str(text).or_else(|_| serde_json::from_str(&lowered)).ok();
+    let nothing = matches!(lowered.as_str(), "" | "off" | "none").then_some(Value::Null);
+    let list = text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect();
+    [Some(lowered.into()), json, nothing, Some(list)].into_iter().flatten().collect()
 }
 
 #[cfg(test)]
@@ -110,6 +172,16 @@ mod tests {
     fn typed_text_becomes_the_settings_type() {
         assert!(!Settings::default().with("notifications.finished", &json!("False")).unwrap().notify_finished);
         assert_eq!(Settings::default().with("history.days", &json!("30")).unwrap().history_days.get(), 30);
+    }
+
+    #[test]
+    fn names_keep_their_case_and_keywords_need_not() {
+        let set = |key, text: &str| Settings::default().with(key, &json!(text)).unwrap().get(key).unwrap();
+        assert_eq!(set("judge.model", "Qwen3-4B"), "Qwen3-4B");
+        assert_eq!(set("triage.profile", "OFF"), "off");
+        assert_eq!(set("notifications.muted_projects", "Kiln, ledger"), json!(["Kiln", "ledger"]));
+        assert_eq!(set("notifications.quiet_hours", "22:00 - 7:30"), "22:00-07:30");
+        assert_eq!(set("notifications.quiet_hours", "off"), Value::Null);
     }
 
     #[test]

@@ -35,6 +35,19 @@ pub fn visible_line(text: &str) -> String {
     visible(text).replace('\n', " ⏎ ").replace('\t', " ")
 }
 
+/// JSON escapes only the first 32 control characters by itself. This escapes the rest, in compact JSON.
+pub fn escape_hidden_in_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if is_hidden(character) {
+            escaped.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
 /// At most `limit` characters, the last of which is an ellipsis if something was cut.
 pub fn shorten(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {

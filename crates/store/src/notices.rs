@@ -24,6 +24,22 @@ pub async fn insert(db: &mut SqliteConnection, notice: &Notice) -> Result<bool> 
     Ok(insert.execute(db).await?.rows_affected() == 1)
 }
 
+/// Rewrites a notice in place. False if it has been dismissed, or was never stored.
+pub async fn update(db: &mut SqliteConnection, notice: &Notice) -> Result<bool> {
+    let update = sqlx::query(
+        "UPDATE notices SET title = ?2, body = ?3, source = ?4, project = ?5, session_key = ?6, request_id = ?7
+         WHERE id = ?1 AND NOT dismissed",
+    )
+    .bind(&notice.id)
+    .bind(&notice.title)
+    .bind(&notice.body)
+    .bind(&notice.source)
+    .bind(&notice.project)
+    .bind(&notice.session_key)
+    .bind(&notice.request_id);
+    Ok(update.execute(db).await?.rows_affected() == 1)
+}
+
 /// Dismisses one notice, or all, and says how many that was.
 pub async fn dismiss(db: &mut SqliteConnection, id: Option<&str>) -> Result<u64> {
     let update = sqlx::query("UPDATE notices SET dismissed = TRUE WHERE NOT dismissed AND (?1 IS NULL OR id = ?1)");

@@ -16,7 +16,8 @@ macro_rules! row_columns {
     () => {
         "r.id, r.kind, r.state, r.subject_kind, r.summary, r.summary_is_cut, r.summary_focus, r.question_count,
          r.risk, r.created_at, r.expires_at, r.agent, r.asker, r.session_id, r.session_key, s.title AS session_title,
-         r.subagent, r.project, r.cwd, r.branch, r.action, r.surface, r.cancel_reason, r.decided_at, r.decided_by"
+         r.subagent, r.project, r.cwd, r.branch, r.action, r.surface, r.cancel_reason, r.decided_at, r.decided_by,
+         r.judging, r.signature"
     };
 }
 pub(crate) use row_columns;
@@ -40,10 +41,13 @@ macro_rules! select_requests {
 
 pub(crate) fn read_row(row: &SqliteRow) -> Result<RequestRow> {
     let session_id: Option<String> = row.try_get("session_id")?;
+    let state = row.word("state")?;
     Ok(RequestRow {
         id: row.try_get("id")?,
         kind: row.word("kind")?,
-        state: row.word("state")?,
+        state,
+        judging: state == State::Open && row.try_get("judging")?,
+        signature: row.try_get("signature")?,
         subject_kind: row.word("subject_kind")?,
         summary: row.try_get("summary")?,
         summary_is_cut: row.try_get("summary_is_cut")?,
@@ -87,8 +91,8 @@ pub async fn insert(db: &mut SqliteConnection, request: &Request) -> Result<()> 
     sqlx::query(
         "INSERT INTO requests (id, kind, state, subject_kind, summary, summary_is_cut, question_count, risk, created_at,
             expires_at, agent, asker, session_id, session_key, subagent, project, cwd, branch, action, surface,
-            requester, call_id, summary_focus, body)
-         VALUES (?, ?, 'open', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            requester, call_id, summary_focus, judging, signature, body)
+         VALUES (?, ?, 'open', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )
     .bind(&row.id)
     .bind(row.kind.as_str())
@@ -112,6 +116,8 @@ pub async fn insert(db: &mut SqliteConnection, request: &Request) -> Result<()> 
     .bind(request.body.requester.as_ref().map(Caller::identity))
     .bind(&request.call_id)
     .bind(row.summary_focus)
+    .bind(row.judging)
+    .bind(&row.signature)
     .bind(Json(&request.body))
     .execute(db)
     .await?;
@@ -146,6 +152,16 @@ pub async fn settle(db: &mut SqliteConnection, id: &str, to: &Settlement<'_>) ->
 pub async fn conclude(db: &mut SqliteConnection, id: &str, state: State, result: Option<&Value>) -> Result<bool> {
     let update = sqlx::query("UPDATE requests SET state = ?2, result = ?3 WHERE id = ?1 AND state = 'approved'");
     Ok(update.bind(id).bind(state.as_str()).bind(result.map(Json)).execute(db).await?.rows_affected() == 1)
+}
+
+/// Stores what the judge made of a request that it leaves to the person. False if that is no longer open.
+pub async fn finish_judging(db: &mut SqliteConnection, request: &Request) -> Result<bool> {
+    let update =
+        sqlx::query("UPDATE requests SET judging = FALSE, risk = ?2, body = ?3 WHERE id = ?1 AND state = 'open'")
+            .bind(&request.row.id)
+            .bind(request.row.risk.map(|risk| risk.as_str()))
+            .bind(Json(&request.body));
+    Ok(update.execute(db).await?.rows_affected() == 1)
 }
 
 pub async fn mark_delivered(db: &mut SqliteConnection, id: &str, at: Timestamp) -> Result<bool> {
@@ -185,6 +201,34 @@ pub async fn without_call(db: impl SqliteExecutor<'_>, session_key: &str) -> Res
 pub async fn open_in_session(db: impl SqliteExecutor<'_>, session_key: &str) -> Result<Vec<Request>> {
     let query = sqlx::query(select_requests!("WHERE r.session_key = ? AND r.state = 'open' ORDER BY r.seq"));
     query.bind(session_key).fetch_all(db).await?.iter().map(read_request).collect()
+}
+
+pub async fn open_permissions(db: impl SqliteExecutor<'_>, project: Option<&str>) -> Result<Vec<Request>> {
+    let query = sqlx::query(select_requests!(
+        "WHERE r.state = 'open' AND r.kind = 'permission' AND r.project IS ? ORDER BY r.seq"
+    ));
+    query.bind(project).fetch_all(db).await?.iter().map(read_request).collect()
+}
+
+/// The person's latest decisions on this very call, newest first.
+pub async fn decided_by_the_person(db: impl SqliteExecutor<'_>, signature: &str) -> Result<Vec<Request>> {
+    let query = sqlx::query(select_requests!(
+        "WHERE r.signature = ? AND r.decided_by ->> 'kind' = 'person' ORDER BY r.decided_at DESC LIMIT 20"
+    ));
+    query.bind(signature).fetch_all(db).await?.iter().map(read_request).collect()
+}
+
+/// A project's settled requests of one kind, newest first: the latest that no rule approved, and every rejected one.
+pub async fn past_alike(db: impl SqliteExecutor<'_>, like: &RequestRow, latest: u32) -> Result<Vec<Request>> {
+    let query = sqlx::query(select_requests!(
+        "WHERE r.project IS ?1 AND r.subject_kind = ?2 AND (r.state = 'rejected' OR r.seq IN (SELECT seq FROM requests
+            WHERE project IS ?1 AND subject_kind = ?2 AND state != 'open'
+                AND (decided_by ->> 'kind' != 'rule' OR decided_by ->> 'detail' = 'repeat')
+            ORDER BY seq DESC LIMIT ?3))
+         ORDER BY r.seq DESC"
+    ));
+    let query = query.bind(&like.project).bind(like.subject_kind.as_str()).bind(latest);
+    query.fetch_all(db).await?.iter().map(read_request).collect()
 }
 
 pub async fn open_proposals(db: impl SqliteExecutor<'_>, requester: &Caller, action: &str) -> Result<Vec<Request>> {

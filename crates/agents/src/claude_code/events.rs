@@ -113,8 +113,6 @@ fn ask(event: &mut Event, unattended: bool) -> Result<Ask> {
     Ok(Ask {
         choices: choices::of(&subject, raised_by_own_rule, unattended),
         words: call.input["description"].as_str().filter(|_| is_command).map(str::to_owned),
-        leaves_sandbox: is_command
-            && !matches!(call.input["dangerouslyDisableSandbox"], Value::Null | Value::Bool(false)),
         hides_prompt: event.agent_id.is_some() && !unattended,
         raised_by_own_rule,
         subject,

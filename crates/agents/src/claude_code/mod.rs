@@ -81,8 +81,9 @@ impl Agent for ClaudeCode {
     async fn watch(&self, session: Session, observer: Observer) {
         let exit = async {
             if let Some(process) = session.process {
+                let was_seen_alive = sayso_ipc::process::is_alive(process);
                 sayso_ipc::process::exited(process).await;
-                observer.saw(Observation::ProcessExited(process)).await;
+                observer.saw(Observation::ProcessExited { process, was_seen_alive }).await;
             }
         };
         tokio::join!(exit, status_file::follow(&self.status_files, &session, &observer));

@@ -85,7 +85,7 @@ fn delete_data(folder: &Path) -> io::Result<()> {
     let is_ours = |name: &str| {
         name.starts_with("sayso.db")
             || (name.starts_with("sayso.") && name.ends_with(".log"))
-            || matches!(name, "sayso.sock" | "core.lock" | "app.lock" | "pipe-name")
+            || matches!(name, "sayso.sock" | "core.lock" | "app.lock" | "rules.toml" | "pipe-name")
     };
     for folder in [&folder.join("logs"), folder].into_iter().filter(|folder| folder.is_dir()) {
         for entry in fs::read_dir(folder)? {

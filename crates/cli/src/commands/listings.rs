@@ -1,8 +1,8 @@
-use sayso_model::{Grant, HistoryItem, Kind, Notice, Request, RequestDetail, Session, text::short_id};
+use sayso_model::{ExportFormat, Grant, HistoryItem, Kind, Notice, Request, RequestDetail, Session, text::short_id};
 use serde_json::json;
 
 use crate::{
-    context::{Context, Done},
+    context::{Context, Done, print},
     render::{self, table, time},
 };
 
@@ -61,12 +61,28 @@ pub async fn history(context: &Context, search: &str, limit: u32) -> Done {
     Ok(())
 }
 
+pub async fn export(context: &Context, search: &str, format: ExportFormat) -> Done {
+    let mut before = None;
+    loop {
+        let page: Vec<HistoryItem> =
+            context.call("history.list", json!({ "query": search, "before": before, "limit": 1000 })).await?;
+        format.header().filter(|_| before.is_none()).into_iter().for_each(print);
+        for item in &page {
+            print(&format.line(item)?);
+        }
+        let Some(last) = page.last() else { return Ok(()) };
+        before = Some(last.entry.seq);
+    }
+}
+
 pub async fn grants(context: &Context) -> Done {
     let grants: Vec<Grant> = context.call("grant.list", json!({})).await?;
     let row = |grant: &Grant| {
         let covers = format!("{} {}", grant.offer.label, grant.offer.pattern);
-        [short_id(&grant.id).to_owned(), grant.uses.to_string(), grant.holder_label.clone(), covers]
+        let until = grant.expires_at.map_or_else(|| "the session ends".to_owned(), time);
+        [short_id(&grant.id).to_owned(), grant.uses.to_string(), grant.holder_label.clone(), until, covers]
     };
-    context.show(&grants, |grants| table(["ID", "USES", "FOR", "ALLOWS"], grants.iter().map(row), "No grants."));
+    context
+        .show(&grants, |grants| table(["ID", "USES", "FOR", "UNTIL", "ALLOWS"], grants.iter().map(row), "No grants."));
     Ok(())
 }

@@ -1,8 +1,9 @@
-//! Each command forwards to an action and prints the result. Only `connect`, `uninstall` and `doctor` work without
-//! a running inbox.
+//! Each command forwards to an action and prints the result. Only `connect`, `uninstall`, `check` and `doctor`
+//! work without a running inbox.
 
 mod actions;
 mod ask;
+mod check;
 mod connect;
 mod doctor;
 mod listings;
@@ -50,7 +51,11 @@ async fn dispatch(context: &Context, command: Command) -> Done {
         Command::Show { id } => listings::show(context, &id).await,
         Command::Notices { clear } => listings::notices(context, clear).await,
         Command::Sessions => listings::sessions(context).await,
-        Command::History { search, limit } => listings::history(context, &search.join(" "), limit).await,
+        Command::History { search, export: Some(format), .. } => {
+            listings::export(context, &search.join(" "), format).await
+        }
+        Command::History { search, limit, .. } => listings::history(context, &search.join(" "), limit).await,
+        Command::Check { command, cwd, profile, .. } => check::run(context, command.as_deref(), cwd, profile).await,
         Command::Grants { command: None } => listings::grants(context).await,
         Command::Grants { command: Some(GrantsCommand::Revoke { id }) } => {
             actions::perform(context, "grant.revoke", json!({ "id": id }), &Default::default()).await

@@ -1,13 +1,13 @@
 //! `sayso reply`: which requests are meant.
 
-use sayso_model::{Kind, Request, RequestDetail, Response, Risk, State, text};
+use sayso_model::{GrantForecast, Kind, Remember, Request, RequestDetail, Response, State, text};
 use serde_json::{Value, json};
 use wildmatch::WildMatch;
 
 use super::reply_words::{self, Word};
 use crate::{
     arguments::{Batch, Reply},
-    context::{Context, Done, Exit, Stop},
+    context::{Context, Done, Exit, Stop, tell},
     render,
 };
 
@@ -25,7 +25,11 @@ pub async fn run(context: &Context, reply: &Reply) -> Done {
         Some(id) => context.call::<RequestDetail>("request.get", json!({ "id": id })).await?.request,
         None => the_only_one(context).await?,
     };
-    let answered = answer(context, &request, reply_words::response(reply, &request)?).await?;
+    let response = reply_words::response(reply, &request)?;
+    if let Response::Approve { remember: Some(remember), .. } = &response {
+        forecast(context, &request, remember).await?;
+    }
+    let answered = answer(context, &request, response, false).await?;
     if let Some(error) = answered.error().filter(|_| answered.row.kind == Kind::Approval) {
         return Err(Stop::new(Exit::Error, format!("Approved, but it failed: {error}")).with_json(&answered));
     }
@@ -33,8 +37,19 @@ pub async fn run(context: &Context, reply: &Reply) -> Done {
     Ok(())
 }
 
-async fn answer(context: &Context, request: &Request, response: Response) -> Done<Request> {
-    context.call("request.answer", json!({ "id": request.row.id, "response": response })).await
+async fn answer(context: &Context, request: &Request, response: Response, in_batch: bool) -> Done<Request> {
+    context.call("request.answer", json!({ "id": request.row.id, "response": response, "in_batch": in_batch })).await
+}
+
+async fn forecast(context: &Context, request: &Request, remember: &Remember) -> Done {
+    let args = json!({ "id": request.row.id, "remember": remember });
+    let forecast: GrantForecast = context.call("grant.forecast", args).await?;
+    tell(&format!("This grant would have approved {} of the project's past requests.", forecast.covered));
+    for denied in &forecast.denied {
+        let (when, summary) = (render::time(denied.created_at), text::visible_line(&denied.summary));
+        tell(&format!("Warning: you denied one of them, on {when}: {summary}"));
+    }
+    Ok(())
 }
 
 fn outcome_line(Request { row, .. }: &Request) -> String {
@@ -54,19 +69,14 @@ async fn the_only_one(context: &Context) -> Done<Request> {
 }
 
 async fn batch(context: &Context, reply: &Reply) -> Done {
-    let Some(word) = reply.text.as_deref().and_then(Word::of) else {
-        return Err(Stop::new(Exit::Usage, "A batch takes y or n"));
-    };
+    if reply.text.as_deref().and_then(Word::of).is_none() || reply.remember.is_some() {
+        return Err(Stop::new(Exit::Usage, "A batch takes y or n, and remembers nothing"));
+    }
     let mut open: Vec<Request> = context.call("request.list", json!({ "kind": Kind::Permission })).await?;
     open.retain(|request| is_selected(&reply.batch, request));
     let (mut answered, mut skipped, mut lines) = (Vec::new(), Vec::<Value>::new(), Vec::new());
     for request in &open {
-        let outcome = if word == Word::Yes && request.row.risk == Some(Risk::High) {
-            Err(Stop::new(Exit::Refused, "A batch never allows high risk. Answer it by its id"))
-        } else {
-            answer(context, request, reply_words::response(reply, request)?).await
-        };
-        match outcome {
+        match answer(context, request, reply_words::response(reply, request)?, true).await {
             Ok(request) => {
                 lines.push(outcome_line(&request));
                 answered.push(request);

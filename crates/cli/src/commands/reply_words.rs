@@ -44,7 +44,11 @@ pub fn response(reply: &Reply, request: &Request) -> Done<Response> {
         (_, Some(Word::Yes)) => Response::Approve {
             variant,
             edited_command: reply.edit.clone(),
-            remember: reply.remember.map(|scope| Remember { scope, reach: reply.reach.unwrap_or(Reach::Exact) }),
+            remember: reply.remember.map(|scope| Remember {
+                scope,
+                reach: reply.reach.unwrap_or(Reach::Exact),
+                for_secs: reply.for_secs,
+            }),
         },
         (_, None) => {
             let hint =

@@ -11,3 +11,4 @@ mod policies;
 mod restarts;
 mod sessions;
 mod terminal_race;
+mod triage;

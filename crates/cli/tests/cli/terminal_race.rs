@@ -74,12 +74,13 @@ fn only_a_hook_that_hides_the_terminals_prompt_hands_back_by_itself() {
 fn an_allowed_call_ends_as_the_agent_reports_it() {
     let sayso = Sayso::running();
     for (report, state) in [("post-tool-use-bash", "executed"), ("post-tool-use-failure", "failed")] {
-        sayso.report(&call("pre-tool-use-bash", "touch a", state));
-        let (hook, id) = sayso.ask(&asks("touch a"));
+        let command = &format!("touch {state}");
+        sayso.report(&call("pre-tool-use-bash", command, state));
+        let (hook, id) = sayso.ask(&asks(command));
         sayso.run(&["reply", "y", &id]).ok();
         hook.decision();
         assert_eq!(sayso.show(&id)["state"], "approved");
-        sayso.report(&call(report, "touch a", state));
+        sayso.report(&call(report, command, state));
         assert_eq!(sayso.show(&id)["state"], state);
     }
 }
@@ -168,4 +169,5 @@ fn the_status_file_shows_a_yes_in_the_terminal_while_the_tool_still_runs() {
     drop(agent);
     subagent.assert_silent();
     until("the session to end", || (sayso.session()["status"] == "ended").then_some(()));
+    assert!(sayso.notices().contains("Stopped unexpectedly"));
 }

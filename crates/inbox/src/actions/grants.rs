@@ -1,4 +1,4 @@
-use sayso_model::{Grant, Preview, Result, Topic, text};
+use sayso_model::{Grant, GrantForecast, Preview, Remember, Result, Topic, text};
 use sayso_store::{Durability, grants};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -14,6 +14,21 @@ pub(super) fn actions() -> Vec<Action> {
             .always_in_app()
             .preview(preview)
             .run(revoke),
+        ActionSpec::reads("grant.forecast", "Try out a “don't ask again”")
+            .about(
+                "Permission rules",
+                "What a grant made from this request would have approved in its project's history.",
+            )
+            .internal()
+            .run(forecast),
+        ActionSpec::writes("rule.always_ask", "Always ask about a request")
+            .about(
+                "Permission rules",
+                "Adds a rule to your rules.toml, so that what this request asked is never approved unasked.",
+            )
+            .summary(|input: &Named| format!("Always ask about what request {} asked", text::short_id(&input.id)))
+            .reserved_for_people()
+            .run(always_ask),
         ActionSpec::reads("grant.list", "List grants")
             .about("Permission rules", "The standing “don't ask again” rules, with how often each was used.")
             .run(list),
@@ -49,4 +64,22 @@ async fn revoke(call: Call, input: Named) -> Result<()> {
     transaction.commit().await?;
     call.publish(Topic::Grants);
     Ok(())
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+struct Proposed {
+    /// The request that the grant would be made from.
+    id: String,
+    remember: Remember,
+}
+
+async fn forecast(call: Call, input: Proposed) -> Result<GrantForecast> {
+    let request = call.inbox.find_request(&call.caller, &input.id).await?;
+    call.inbox.forecast(&request, &input.remember).await
+}
+
+async fn always_ask(call: Call, input: Named) -> Result<()> {
+    let request = call.inbox.find_request(&call.caller, &input.id).await?;
+    call.inbox.0.rater.always_ask(&request)
 }

@@ -32,13 +32,16 @@ pub(super) fn actions() -> Vec<Action> {
 
 #[derive(Deserialize, JsonSchema, TS)]
 #[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
 struct Answer {
     id: String,
     response: Response,
+    /// One of several answered together, which never allows high risk.
+    in_batch: Option<bool>,
 }
 
 async fn answer(call: Call, input: Answer) -> Result<Request> {
-    call.inbox.answer(&call.caller, &input.id, input.response).await
+    call.inbox.answer(&call.caller, &input.id, input.response, input.in_batch == Some(true)).await
 }
 
 async fn inbox(call: Call, _: NoInput) -> Result<InboxView> {

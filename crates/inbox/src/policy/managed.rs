@@ -6,7 +6,7 @@ use std::{
     time::SystemTime,
 };
 
-use sayso_model::{Error, Result, Settings, text};
+use sayso_model::{Error, JudgeProvider, Result, Settings, text};
 
 use super::{
     file::{self, SettingLine},
@@ -36,8 +36,15 @@ pub(crate) struct Managed {
 type Tighten = fn(&mut Settings, &Settings);
 
 /// The settings that let something run unasked.
-const CAPPABLE: &[(&str, Tighten)] =
-    &[("grants.enabled", |settings, cap| settings.grants_enabled &= cap.grants_enabled)];
+const CAPPABLE: &[(&str, Tighten)] = &[
+    ("grants.enabled", |settings, cap| settings.grants_enabled &= cap.grants_enabled),
+    ("triage.profile", |settings, cap| settings.triage_profile = settings.triage_profile.min(cap.triage_profile)),
+    ("judge.provider", |settings, cap| {
+        if settings.judge_provider != cap.judge_provider {
+            settings.judge_provider = JudgeProvider::Off;
+        }
+    }),
+];
 
 impl ManagedFiles {
     pub fn of_this_system() -> Self {

@@ -8,7 +8,13 @@ use super::lifecycle::Decision;
 use crate::Inbox;
 
 impl Inbox {
-    pub(crate) async fn answer(&self, caller: &Caller, id: &str, response: Response) -> Result<Request> {
+    pub(crate) async fn answer(
+        &self,
+        caller: &Caller,
+        id: &str,
+        response: Response,
+        in_batch: bool,
+    ) -> Result<Request> {
         let request = self.find_request(caller, id).await?;
         let id = &request.row.id;
         // A timer does not run while the machine sleeps.
@@ -22,7 +28,7 @@ impl Inbox {
         let response = tidy(response);
         let choice = accepted_choice(&request, &response)?;
         check_content(&request, &response)?;
-        check_authority(caller, &request, choice, &response)?;
+        check_authority(caller, &request, choice, &response, in_batch)?;
         let grant = self.grant_asked_for(&request, &response)?;
 
         let label = choice.variant.as_ref().map(|_| choice.label.clone());
@@ -43,7 +49,7 @@ impl Inbox {
             return Err(self.already_decided(id).await);
         }
         if let Some(grant) = &grant {
-            self.apply_new_grant(grant).await;
+            self.apply_new_grant(grant, &request).await;
         }
         if approves && request.row.kind == Kind::Approval {
             self.execute_approved(&request).await?;
@@ -107,11 +113,20 @@ fn check_content(request: &Request, response: &Response) -> Result<()> {
     }
 }
 
-fn check_authority(caller: &Caller, request: &Request, choice: &Choice, response: &Response) -> Result<()> {
+fn check_authority(
+    caller: &Caller,
+    request: &Request,
+    choice: &Choice,
+    response: &Response,
+    in_batch: bool,
+) -> Result<()> {
     let row = &request.row;
     if row.kind == Kind::Approval && caller.surface != Surface::App && row.surface == Some(caller.surface) {
         let surface = caller.surface.label();
         return Err(Error::refused(format!("This was proposed from {surface}, so decide it in the Sayso app")));
+    }
+    if in_batch && row.risk == Some(Risk::High) && matches!(response, Response::Approve { .. }) {
+        return Err(Error::refused("A batch never allows high risk. Answer it by itself"));
     }
     let sees_only_a_summary = caller.from_notification || caller.surface == Surface::Voice;
     let needs_the_whole_request = row.risk == Some(Risk::High) || row.summary_is_cut || choice.confirm;

@@ -147,7 +147,7 @@ impl Inbox {
         Error::new(ErrorCode::AlreadyDecided, message)
     }
 
-    fn announce(&self, row: &RequestRow) {
+    pub(crate) fn announce(&self, row: &RequestRow) {
         self.0.waiters.wake(&row.id);
         self.publish(Change { topic: Topic::Requests, id: Some(row.id.clone()), session_key: row.session_key.clone() });
         if let Some(key) = &row.session_key {

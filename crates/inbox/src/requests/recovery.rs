@@ -18,6 +18,9 @@ impl Inbox {
             if row.state == State::Open {
                 self.enforce_deadline(&row);
             }
+            if row.judging {
+                self.leave_to_the_person(self.request(&row.id).await?, None).await?;
+            }
             if row.kind != Kind::Approval {
                 awaiting_their_requester.push(row.id);
             } else if self.conclude(&row, Err(Error::failed(OUTCOME_UNKNOWN)), &Actor::SYSTEM).await? {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sayso_model::{CancelReason, Request, Result, Session, SessionStatus};
+use sayso_model::{CancelReason, Notice, NoticeKind, Request, Result, Session, SessionStatus};
 use sayso_store::sessions;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -10,6 +10,7 @@ use super::Live;
 use crate::{
     Inbox,
     agent::{Agent, Observation},
+    notices,
 };
 
 #[derive(Clone)]
@@ -60,11 +61,14 @@ impl Inbox {
         let Some(stored) = stored.filter(|session| session.status != SessionStatus::Ended) else { return Ok(()) };
         let mut session = stored.clone();
         match observation {
-            Observation::ProcessExited(process) if session.process == Some(process) => {
+            Observation::ProcessExited { process, was_seen_alive } if session.process == Some(process) => {
                 self.end_session(&mut session).await?;
+                if was_seen_alive && stored.status != SessionStatus::Idle {
+                    self.post(crash_notice(&stored)).await?;
+                }
                 all_live.remove(key);
             }
-            Observation::ProcessExited(_) => {}
+            Observation::ProcessExited { .. } => {}
             Observation::Waiting => session.status = SessionStatus::Waiting,
             Observation::Working { since } | Observation::Idle { since } => {
                 if matches!(observation, Observation::Idle { .. }) {
@@ -85,4 +89,10 @@ impl Inbox {
         }
         Ok(())
     }
+}
+
+fn crash_notice(session: &Session) -> Notice {
+    let body = format!("The process of {} ended in the middle of a turn.", session.label());
+    let notice = notices::notice(NoticeKind::Crashed, "Stopped unexpectedly", Some(&body));
+    notices::from_requester(notice, session.agent_name.clone(), Some(session))
 }

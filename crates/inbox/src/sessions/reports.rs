@@ -38,7 +38,7 @@ impl Inbox {
         let project = facts
             .cwd
             .as_deref()
-            .map(|cwd| Project::of(Path::new(cwd), facts.started_in.as_deref().map(Path::new), &self.0.user_home));
+            .map(|cwd| self.0.rater.project(Path::new(cwd), facts.started_in.as_deref().map(Path::new)));
         // Reading files and parsing take time, and must not hold up other sessions' events.
         let (happening, assessed) = match (happening, facts.cwd.as_deref().zip(project.as_ref())) {
             (Happening::Asks(ask), Some((cwd, project))) => {
