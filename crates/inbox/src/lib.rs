@@ -84,6 +84,8 @@ impl Inbox {
             tasks: TaskTracker::new(),
             closing: CancellationToken::new(),
         }));
+        // Loads the rules now, so that the first request does not wait for them.
+        tokio::task::spawn_blocking(sayso_triage::Rules::built_in);
         inbox.recover_requests(config.grace).await?;
         inbox.resume_sessions().await?;
         inbox.in_background("forgetting old history", inbox.clone().forget_daily());

@@ -127,6 +127,27 @@ export type ChoiceInput = "note" | "edited_command" | "text" | "answers";
 export type Connection = "connected" | "stale" | "not_connected" | "unreadable";
 
 /**
+ * One local day's requests.
+ */
+export type DayStats = { 
+/**
+ * As `2026-01-31`.
+ */
+day: string, 
+/**
+ * Settled by a rule, a grant, a repeat or the judge.
+ */
+automatic: number, 
+/**
+ * Left to the person, whether they answered here or in the terminal.
+ */
+asked: number, 
+/**
+ * How long agents were blocked, in all.
+ */
+waited_secs: number, };
+
+/**
  * A line with only `new` is added, and one with only `old` is removed.
  */
 export type DiffLine = { old: number | null, new: number | null, 
@@ -142,6 +163,8 @@ export type EntryKind = "prompt" | "skill";
 export type ErrorCode = "invalid" | "not_found" | "already_decided" | "refused" | "changed" | "unavailable" | "failed";
 
 export type Event = "opened" | "approved" | "rejected" | "canceled" | "delivered" | "executed" | "failed" | "remarked" | "performed" | "refused";
+
+export type ExportFormat = "csv" | "jsonl";
 
 export type FileChange = { path: string, kind: FileChangeKind, executable: boolean, 
 /**
@@ -160,7 +183,7 @@ export type Grant = { id: string, tool: string,
  */
 matcher: string, 
 /**
- * The key of the session in which it holds.
+ * The key of the session, or the path of the repository, in which it holds.
  */
 holder: string, 
 /**
@@ -175,6 +198,27 @@ pattern: string, label: string,
  * The scope, spelled out.
  */
 description: string, };
+
+/**
+ * What a grant would have done in its project's history.
+ */
+export type GrantForecast = { 
+/**
+ * How many of the project's latest requests it would have approved.
+ */
+covered: number, 
+/**
+ * The newest few of those.
+ */
+examples: Array<RequestRow>, 
+/**
+ * Those that the person denied, however long ago.
+ */
+denied: Array<RequestRow>, 
+/**
+ * How many open requests it would settle now, beside this one.
+ */
+open: number, };
 
 export type GrantOffer = { reach: Reach, scope: Scope, 
 /**
@@ -198,6 +242,8 @@ seq: number, at: string, event: Event, actor: Actor,
  * Why: the person's words, the rule's reason or the error.
  */
 note: string | null, request_id: string | null, action: string | null, };
+
+export type HistoryFile = { path: string, entries: number, };
 
 /**
  * A decision, or an action that needed none.
@@ -235,6 +281,11 @@ notices: Array<Notice>, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+/**
+ * The API that the model judge speaks.
+ */
+export type JudgeProvider = "off" | "openai" | "anthropic";
+
 export type Kind = "permission" | "user_action" | "approval";
 
 /**
@@ -251,7 +302,7 @@ export type Notice = { id: string, kind: NoticeKind, title: string, body: string
  */
 source: string | null, project: string | null, session_key: string | null, request_id: string | null, created_at: string, };
 
-export type NoticeKind = "message" | "warning" | "refused";
+export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused";
 
 /**
  * What the gate did with a call.
@@ -323,6 +374,11 @@ fingerprint: string | null, };
 export type ProcessId = { pid: number, started: number, };
 
 /**
+ * How much triage approves by itself. Every profile rates risk in the same way.
+ */
+export type Profile = "off" | "strict" | "standard";
+
+/**
  * What a requester learns about its own request.
  */
 export type Progress = { id: string, state: State, summary: string, 
@@ -382,7 +438,11 @@ span: Span | null, };
 /**
  * Asks for a grant together with an approval.
  */
-export type Remember = { reach: Reach, scope: Scope, };
+export type Remember = { reach: Reach, scope: Scope, 
+/**
+ * Without it, a session's grant lasts until the session ends, and a project's for 30 days.
+ */
+for_secs?: number, };
 
 export type Request = { 
 /**
@@ -408,7 +468,15 @@ summary_is_cut: boolean,
 /**
  * Where in the summary, in code points, the riskiest part of a command starts. A narrow row shows it from there.
  */
-summary_focus: number, question_count: number, risk: Risk | null, created_at: string, expires_at: string | null, agent: string | null, 
+summary_focus: number, question_count: number, risk: Risk | null, 
+/**
+ * The judge is still thinking, so it may yet be settled without anyone: it does not notify or count.
+ */
+judging: boolean, 
+/**
+ * Equal for the same call in the same folder of a project. With `cwd`, it makes one row of several requests.
+ */
+signature: string | null, created_at: string, expires_at: string | null, agent: string | null, 
 /**
  * Who asks, for people: the agent's name, an MCP host's, or "A script".
  */
@@ -440,7 +508,15 @@ requester_words: string | null, requester: Caller | null, subagent_id: string | 
 /**
  * The agent asks to run this outside its own sandbox.
  */
-leaves_sandbox: boolean, reasons: Array<Reason>, preview: Preview | null, 
+leaves_sandbox: boolean, 
+/**
+ * The project's main checkout.
+ */
+repository: string | null, 
+/**
+ * How often the person has allowed this very call in this project, if that is often enough to suggest a grant.
+ */
+allowed_before: number | null, reasons: Array<Reason>, preview: Preview | null, 
 /**
  * The responses that this request accepts, the primary one first.
  */
@@ -478,7 +554,15 @@ summary_is_cut: boolean,
 /**
  * Where in the summary, in code points, the riskiest part of a command starts. A narrow row shows it from there.
  */
-summary_focus: number, question_count: number, risk: Risk | null, created_at: string, expires_at: string | null, agent: string | null, 
+summary_focus: number, question_count: number, risk: Risk | null, 
+/**
+ * The judge is still thinking, so it may yet be settled without anyone: it does not notify or count.
+ */
+judging: boolean, 
+/**
+ * Equal for the same call in the same folder of a project. With `cwd`, it makes one row of several requests.
+ */
+signature: string | null, created_at: string, expires_at: string | null, agent: string | null, 
 /**
  * Who asks, for people: the agent's name, an MCP host's, or "A script".
  */
@@ -510,7 +594,15 @@ requester_words: string | null, requester: Caller | null, subagent_id: string | 
 /**
  * The agent asks to run this outside its own sandbox.
  */
-leaves_sandbox: boolean, reasons: Array<Reason>, preview: Preview | null, 
+leaves_sandbox: boolean, 
+/**
+ * The project's main checkout.
+ */
+repository: string | null, 
+/**
+ * How often the person has allowed this very call in this project, if that is often enough to suggest a grant.
+ */
+allowed_before: number | null, reasons: Array<Reason>, preview: Preview | null, 
 /**
  * The responses that this request accepts, the primary one first.
  */
@@ -539,7 +631,15 @@ summary_is_cut: boolean,
 /**
  * Where in the summary, in code points, the riskiest part of a command starts. A narrow row shows it from there.
  */
-summary_focus: number, question_count: number, risk: Risk | null, created_at: string, expires_at: string | null, agent: string | null, 
+summary_focus: number, question_count: number, risk: Risk | null, 
+/**
+ * The judge is still thinking, so it may yet be settled without anyone: it does not notify or count.
+ */
+judging: boolean, 
+/**
+ * Equal for the same call in the same folder of a project. With `cwd`, it makes one row of several requests.
+ */
+signature: string | null, created_at: string, expires_at: string | null, agent: string | null, 
 /**
  * Who asks, for people: the agent's name, an MCP host's, or "A script".
  */
@@ -576,7 +676,9 @@ export type Route = "request" | "terminal" | "hook";
 /**
  * Where a grant holds.
  */
-export type Scope = "session";
+export type Scope = "session" | "project";
+
+export type SecretStore = "keyring" | "file";
 
 /**
  * One running conversation of one agent.
@@ -625,6 +727,26 @@ export type Settings = { "appearance.theme": Theme, "notifications.permission": 
  * Allow or Deny on a notification also opens the session.
  */
 "notifications.open_after_answer": boolean, 
+/**
+ * No banners at all. The inbox and its count go on.
+ */
+"notifications.paused": boolean, "notifications.snoozed_until": string | null, "notifications.quiet_hours": string | null, 
+/**
+ * By the names that the inbox shows.
+ */
+"notifications.muted_projects": Array<string>, 
+/**
+ * What still blocks an agent after this long notifies once more. 0 is never.
+ */
+"notifications.remind_after_secs": number, "triage.profile": Profile, 
+/**
+ * Nothing is approved automatically: not by a rule, a grant, a repeat or the judge.
+ */
+"triage.paused": boolean, "judge.provider": JudgeProvider, 
+/**
+ * The endpoint's base URL. Empty is the provider's own.
+ */
+"judge.url": string, "judge.model": string, "judge.timeout_secs": number, "secrets.store": SecretStore, 
 /**
  * How long a hook that hides the terminal's prompt waits before it hands the request back.
  */
@@ -735,7 +857,11 @@ session_id?: string, }; output: Steered };
  * A session's agent may leave it out, for its own.
  */
 session_id?: string, text: string, }; output: Steered };
-  "request.answer": { input: { id: string, response: Response, }; output: Request };
+  "request.answer": { input: { id: string, response: Response, 
+/**
+ * One of several answered together, which never allows high risk.
+ */
+in_batch?: boolean, }; output: Request };
   "inbox.get": { input: Record<symbol, never>; output: InboxView };
   "request.list": { input: { 
 /**
@@ -799,6 +925,11 @@ title: string, body?: string, }; output: null };
  */
 id?: string, }; output: null };
   "notice.list": { input: Record<symbol, never>; output: Array<Notice> };
+  "history.export": { input: { format: ExportFormat, 
+/**
+ * As in `history.list`.
+ */
+query?: string, event?: Event, }; output: HistoryFile };
   "history.list": { input: { 
 /**
  * Words that must all occur in the request, its project, branch or session title, or the note.
@@ -808,7 +939,18 @@ query?: string, event?: Event,
  * The `seq` of the last item of the page read before.
  */
 before?: number, limit?: number, }; output: Array<HistoryItem> };
+  "history.stats": { input: { 
+/**
+ * How many days, today included.
+ */
+days: number, }; output: Array<DayStats> };
   "grant.revoke": { input: { id: string, }; output: null };
+  "grant.forecast": { input: { 
+/**
+ * The request that the grant would be made from.
+ */
+id: string, remember: Remember, }; output: GrantForecast };
+  "rule.always_ask": { input: { id: string, }; output: null };
   "grant.list": { input: Record<symbol, never>; output: Array<Grant> };
   "policy.set": { input: { 
 /**

@@ -42,7 +42,7 @@ struct Call {
 
 pub(super) fn interpret(report: &Report) -> Result<AgentEvent> {
     // The parser's own message may quote the event, and this one is logged.
-    let mut event: Event = serde_json::from_str(report.event.get())
+    let mut event: Event = serde_json::from_str(&crate::surrogates::mend(report.event.get()))
         .map_err(|error| Error::invalid(format!("The event has an unexpected shape, at column {}", error.column())))?;
     if event.session_id.is_empty() || event.session_id.len() > LONGEST_SESSION_ID {
         return Err(Error::invalid("The event has no usable session id"));

@@ -135,9 +135,10 @@ fn always_ask_takes_effect_at_once_and_so_does_a_broken_rules_file() {
 #[test]
 fn check_needs_no_inbox_runs_nothing_and_keeps_its_lines_in_step() {
     let sayso = Sayso::closed();
-    let folder = sayso.path("").display().to_string();
+    fs::create_dir(sayso.path("app")).unwrap();
+    let folder = sayso.path("app").display().to_string();
     assert_eq!(sayso.json(&["check", "touch made", "--cwd", &folder])["risk"], "medium");
-    assert!(!sayso.path("made").exists());
+    assert!(!sayso.path("app/made").exists());
 
     let input = "\u{FEFF}{\"command\": \"ls\"}\r\n\nnot json\n{\"command\": \"rm -rf /\", \"more\": 1}";
     let checked = sayso
