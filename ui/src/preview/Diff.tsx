@@ -1,4 +1,4 @@
-import { Fragment, useState } from "react";
+import { Fragment, memo, useState } from "react";
 import type { DiffLine, FileChange } from "../api/generated";
 import { AgentText } from "../text/AgentText";
 import { FoldedText, FoldNote } from "../text/FoldedText";
@@ -34,7 +34,7 @@ function Line({ line }: { line: DiffLine }) {
 }
 
 /** One file's change. A long one is folded, and says by how much. */
-export function Diff({ file, lines: first = FIRST_LINES }: { file: FileChange; lines?: number }) {
+export const Diff = memo(function Diff({ file, lines: first = FIRST_LINES }: { file: FileChange; lines?: number }) {
   const [limit, setLimit] = useState(first);
   const lines = file.hunks.flat();
   const starts = new Set(file.hunks.slice(1).map((hunk) => hunk[0]));
@@ -51,7 +51,7 @@ export function Diff({ file, lines: first = FIRST_LINES }: { file: FileChange; l
           <span className="removed">−{file.removed}</span>
         </span>
       </div>
-      {file.note && <AgentText className="block muted" text={file.note} />}
+      {file.note && <AgentText className="block muted file-note" text={file.note} />}
       {lines.length > 0 && limit > 0 && (
         <div className="diff code">
           {lines.slice(0, limit).map((line, index) => (
@@ -69,6 +69,5 @@ export function Diff({ file, lines: first = FIRST_LINES }: { file: FileChange; l
           onMore={() => setLimit(limit + UNFOLD_STEP)}
         />
       )}
-    </section>
-  );
-}
+    </section>);
+});

@@ -12,6 +12,8 @@ import type { Answering } from "./useAnswer";
 
 function ToolCall({ request, target }: { request: RequestDetail; target: string }) {
   const { preview, reasons, tool, input } = request;
+// A note may mean that the diff leaves something out.
+const diffSaysAll = preview?.files.length && preview.files.every(({ hunks, note }) => hunks.length > 0 && !note);
   return (
     <>
       <div className="panel command-panel">
@@ -22,7 +24,7 @@ function ToolCall({ request, target }: { request: RequestDetail; target: string 
         ))}
       </div>
       {preview && <PreviewFiles preview={preview} />}
-      {!preview?.files.some(({ hunks }) => hunks.length > 0) && <Arguments title="Input" name={tool} value={input} />}
+      {!diffSaysAll && <Arguments title="Input" name={tool} value={input} />}
     </>
   );
 }

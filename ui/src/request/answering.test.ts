@@ -85,6 +85,14 @@ test("choices in one set of questions do not carry over to the next", async () =
   expect(screen.queryAllByRole("radio", { checked: true })).toHaveLength(0);
 });
 
+test("where a diff is incomplete, the whole input can be read", async () => {
+  const hunks = [[{ old: null, new: 1, parts: ["first"] }]];
+  const file = { path: "a", kind: "create" as const, executable: false, note: "Cut.", added: 2, removed: 0, hunks };
+  const preview = { targets: [], steps: [], files: [file], fingerprint: null };
+  await openWindow(command("one", { subject: { type: "edit", path: "a" }, input: { content: "first\nsecond" }, preview }));
+  expect(screen.getByRole("article").textContent).toContain("first\nsecond");
+});
+
 test("a late answer shows what happened instead, and no success", async () => {
   const core = await openWindow(command("one"));
   const message = "This was already denied from the command line.";
