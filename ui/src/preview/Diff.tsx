@@ -69,5 +69,6 @@ export const Diff = memo(function Diff({ file, lines: first = FIRST_LINES }: { f
           onMore={() => setLimit(limit + UNFOLD_STEP)}
         />
       )}
-    </section>);
+    </section>
+  );
 });

@@ -12,8 +12,8 @@ import type { Answering } from "./useAnswer";
 
 function ToolCall({ request, target }: { request: RequestDetail; target: string }) {
   const { preview, reasons, tool, input } = request;
-// A note may mean that the diff leaves something out.
-const diffSaysAll = preview?.files.length && preview.files.every(({ hunks, note }) => hunks.length > 0 && !note);
+  // A note may mean that the diff leaves something out.
+  const diffSaysAll = preview?.files.length && preview.files.every(({ hunks, note }) => hunks.length > 0 && !note);
   return (
     <>
       <div className="panel command-panel">

@@ -89,7 +89,9 @@ test("where a diff is incomplete, the whole input can be read", async () => {
   const hunks = [[{ old: null, new: 1, parts: ["first"] }]];
   const file = { path: "a", kind: "create" as const, executable: false, note: "Cut.", added: 2, removed: 0, hunks };
   const preview = { targets: [], steps: [], files: [file], fingerprint: null };
-  await openWindow(command("one", { subject: { type: "edit", path: "a" }, input: { content: "first\nsecond" }, preview }));
+  await openWindow(
+    command("one", { subject: { type: "edit", path: "a" }, input: { content: "first\nsecond" }, preview }),
+  );
   expect(screen.getByRole("article").textContent).toContain("first\nsecond");
 });
 
