@@ -1,7 +1,8 @@
-import { Clock, Inbox, Layers, type LucideIcon, Settings2 } from "lucide-react";
+import { Clock, FileText, Inbox, Layers, type LucideIcon, Settings2 } from "lucide-react";
 import type { ComponentType } from "react";
 import { HistoryScreen } from "../history/HistoryScreen";
 import { InboxScreen } from "../inbox/InboxScreen";
+import { PromptsScreen } from "../prompts/PromptsScreen";
 import { SessionsScreen } from "../sessions/SessionsScreen";
 import { SettingsScreen } from "../settings/SettingsScreen";
 import type { ScreenProps } from "./navigation";
@@ -19,5 +20,6 @@ export const SCREENS: Screen[] = [
   { id: "inbox", label: "Inbox", icon: Inbox, keys: "g i", View: InboxScreen },
   { id: "sessions", label: "Sessions", icon: Layers, keys: "g s", View: SessionsScreen },
   { id: "history", label: "History", icon: Clock, keys: "g h", View: HistoryScreen },
+  { id: "prompts", label: "Prompts", icon: FileText, keys: "g p", View: PromptsScreen },
   { id: "settings", label: "Settings", icon: Settings2, keys: "mod+,", View: SettingsScreen },
 ];

@@ -33,6 +33,12 @@ const GROUPS: Record<string, [string, string][]> = {
     ["Rename", "r"],
     ["Write a message", "m"],
   ],
+  Prompts: [
+    ["New prompt", "n"],
+    ["Install a skill", "i"],
+    ["Edit", "e"],
+    ["Export", "x"],
+  ],
   "Settings → Actions": [
     ["Move between cells", "← ↑ ↓ →"],
     ["Allow, Ask, Off", "1 2 3"],

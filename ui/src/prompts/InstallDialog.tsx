@@ -1,0 +1,59 @@
+import { useState } from "react";
+import { PreviewDialog } from "../preview/PreviewDialog";
+import { type Destination, DestinationForm } from "./DestinationForm";
+import { SKILL_FOLDERS, toastWritten } from "./ExportDialog";
+import { TextField } from "./TextField";
+
+interface Props {
+  projects: string[];
+  onDone: (name: string) => void;
+  onClose: () => void;
+}
+
+export function InstallDialog({ projects, onDone, onClose }: Props) {
+  const [source, setSource] = useState("");
+  const [subfolder, setSubfolder] = useState("");
+  const [revision, setRevision] = useState("");
+  const [destination, setDestination] = useState<Destination>({ to: "claude_skills" });
+  const [previewing, setPreviewing] = useState(false);
+  if (previewing) {
+    return (
+      <PreviewDialog
+        title="What this skill installs"
+        label="Install"
+        action="skill.install"
+        args={{ source, subfolder: subfolder || undefined, revision: revision || undefined, ...destination }}
+        onDone={(result) => {
+          toastWritten(result);
+          onClose();
+          onDone(result.name);
+        }}
+        onClose={() => setPreviewing(false)}
+      />
+    );
+  }
+  return (
+    <DestinationForm
+      title="Install a skill"
+      folders={SKILL_FOLDERS}
+      projects={projects}
+      value={destination}
+      onChange={setDestination}
+      onPreview={() => setPreviewing(true)}
+      onClose={onClose}
+    >
+      <TextField
+        label="Folder or git URL"
+        placeholder="https://github.com/owner/skills"
+        required
+        autoFocus
+        value={source}
+        onChange={setSource}
+      />
+      <div className="field-pair">
+        <TextField label="Subfolder" placeholder="Optional" value={subfolder} onChange={setSubfolder} />
+        <TextField label="Branch, tag or commit" placeholder="Optional" value={revision} onChange={setRevision} />
+      </div>
+    </DestinationForm>
+  );
+}

@@ -1,0 +1,162 @@
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { FROM_DISK, useRead } from "../api/reads";
+import type { ScreenProps } from "../app/navigation";
+import { Button } from "../components/Button";
+import { Menu } from "../components/Menu";
+import { RowList } from "../components/RowList";
+import { SearchField } from "../components/SearchField";
+import { Empty, ErrorLine, Unread } from "../components/States";
+import { useSelection } from "../components/useSelection";
+import { useKeys } from "../keys/useKeys";
+import { AssetDetail } from "./AssetDetail";
+import { drafts, setDraft } from "./drafts";
+import { type Entry, groupsOf, type Library, skillId } from "./entries";
+import { EntryLine } from "./EntryLine";
+import { InstallDialog } from "./InstallDialog";
+import { PromptDetail } from "./PromptDetail";
+import { PromptEditor } from "./PromptEditor";
+import { SkillDetail } from "./SkillDetail";
+import "./prompts.css";
+
+export function PromptsScreen({ params }: ScreenProps) {
+  const prompts = useRead("prompt.list", { deleted: true });
+  const skills = useRead("skill.list", {});
+  const folders = useRead("asset.list", {}, FROM_DISK);
+  if (!prompts.data) return <Unread read={prompts} what="the prompts" />;
+  if (!skills.data) return <Unread read={skills} what="the skills" />;
+  if (folders.isPending) return <Unread read={folders} what="the agents’ folders" />;
+  const { assets = [], projects = [], problems = [] } = folders.data ?? {};
+  return (
+    <Prompts
+      library={{ prompts: prompts.data, skills: skills.data, assets, projects }}
+      problems={folders.error ? [folders.error.message] : problems}
+      wanted={params.entry}
+    />
+  );
+}
+
+function Prompts({ library, problems, wanted }: { library: Library; problems: string[]; wanted?: string }) {
+  const [query, setQuery] = useState("");
+  const [installing, setInstalling] = useState(false);
+  const [justCreated, setJustCreated] = useState<string>();
+  const unsaved = drafts.useValue();
+  const search = query.trim();
+  const byText = useRead("prompt.list", { search, deleted: true }, { enabled: search !== "" });
+  const groups = groupsOf(library, unsaved, search, byText.data ?? []);
+  const entries = groups.flatMap(({ items }) => items);
+  const selection = useSelection(
+    entries.map(({ id }) => id),
+    wanted,
+  );
+  const selected = entries.find(({ id }) => id === selection.id);
+
+  if (justCreated !== undefined && justCreated !== selection.id) setJustCreated(undefined);
+
+  const open = (id: string) => {
+    setQuery("");
+    selection.select(id);
+  };
+  const create = () => {
+    const id = `new:${Date.now()}`;
+    setDraft(id, { name: "", description: "", body: "" });
+    setJustCreated(id);
+    open(id);
+  };
+  const install = () => setInstalling(true);
+  useKeys({ n: create, i: install });
+
+  const dialog = installing && (
+    <InstallDialog
+      projects={library.projects}
+      onDone={(name) => open(skillId(name))}
+      onClose={() => setInstalling(false)}
+    />
+  );
+  const problemLines = problems.map((problem) => <ErrorLine key={problem} text={problem} />);
+  if (entries.length === 0 && !search) {
+    return (
+      <section className="detail-pane" aria-label="Prompts">
+        <header className="pane-header outer">
+          <h1>Prompts</h1>
+        </header>
+        <Empty title="No prompts or skills yet">
+          <p>Keep the prompts that you use again, with every version, and give them to your agents as commands.</p>
+          <div className="buttons">
+            <Button label="New prompt" tone="primary" keys="n" onClick={create} />
+            <Button label="Install a skill" keys="i" onClick={install} />
+          </div>
+          {problemLines}
+        </Empty>
+        {dialog}
+      </section>
+    );
+  }
+  return (
+    <>
+      <section className="list-pane" aria-label="Prompts">
+        <header className="pane-header">
+          <h1>Prompts</h1>
+          <SearchField label="Search prompts and skills" compact value={query} onChange={setQuery} />
+          <Menu
+            align="end"
+            trigger={
+              <button className="link quiet filter">
+                <Plus />
+                Add
+              </button>
+            }
+            items={[
+              { label: "New prompt", run: create },
+              { label: "Install a skill", description: "From a folder or a git URL", run: install },
+            ]}
+          />
+        </header>
+        {problemLines}
+        {entries.length === 0 ? (
+          <Empty title="Nothing matches" />
+        ) : (
+          <RowList
+            label="Prompts and skills"
+            groups={groups}
+            selection={selection}
+            idOf={({ id }) => id}
+            draw={(entry) => <EntryLine entry={entry} drafted={entry.id in unsaved} />}
+          />
+        )}
+      </section>
+      <section className="detail-pane" aria-label="Selected prompt or skill">
+        {selected && (
+          <EntryDetail
+            key={selected.id}
+            entry={selected}
+            isNew={selected.id === justCreated}
+            library={library}
+            open={open}
+          />
+        )}
+      </section>
+      {dialog}
+    </>
+  );
+}
+
+interface DetailProps {
+  entry: Entry;
+  isNew: boolean;
+  library: Library;
+  open: (id: string) => void;
+}
+
+function EntryDetail({ entry, isNew, library, open }: DetailProps) {
+  switch (entry.kind) {
+    case "draft":
+      return <PromptEditor id={entry.id} draft={entry.draft} takesFocus={isNew} open={open} />;
+    case "prompt":
+      return <PromptDetail id={entry.id} prompt={entry.prompt} library={library} open={open} />;
+    case "skill":
+      return <SkillDetail skill={entry.skill} library={library} open={open} />;
+    case "asset":
+      return <AssetDetail id={entry.id} asset={entry.asset} open={open} />;
+  }
+}
