@@ -133,12 +133,20 @@ async fn no_path_reaches_a_file_outside_the_agents_folders() {
 }
 
 #[tokio::test]
-async fn an_agent_does_not_read_a_project_that_is_not_its_own() {
+async fn an_agent_reads_its_own_project_and_no_other() {
     let bench = Bench::start().await;
-    let path = bench.write("project/.claude/commands/ship.md", "Ship");
-    assert_eq!(bench.fails(&agent(), "asset.get", json!({ "path": path })).await.code, ErrorCode::Refused);
-    assert_eq!(
-        bench.fails(&agent(), "asset.list", json!({ "project": bench.path("project") })).await.code,
-        ErrorCode::Refused
-    );
+    bench.write("outside/.claude/commands/ship.md", "Ours");
+    let (path, own) = (bench.write("project/.claude/commands/ship.md", "Theirs"), bench.agent_in("outside").await);
+    let listed: Value = bench.inbox.call(&own, "asset.list", json!({})).await.unwrap();
+    let file: Value =
+        bench.inbox.call(&own, "asset.get", json!({ "path": listed["assets"][0]["path"] })).await.unwrap();
+    assert_eq!(file["content"], "Ours");
+
+    for caller in [own, agent()] {
+        for (action, args) in
+            [("asset.get", json!({ "path": path })), ("asset.list", json!({ "project": bench.path("project") }))]
+        {
+            assert_eq!(bench.fails(&caller, action, args).await.code, ErrorCode::Refused);
+        }
+    }
 }

@@ -7,12 +7,13 @@ use std::{
 use sayso_inbox::{Config, Inbox, ManagedFiles};
 use sayso_model::{Caller, Error, Outcome, Preview, Request, Surface};
 use sayso_prompts::Places;
-use sayso_store::Store;
+use sayso_store::{Durability, Store, sessions};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub struct Bench {
     pub inbox: Inbox,
+    store: Store,
     root: PathBuf,
     _folder: TempDir,
 }
@@ -32,8 +33,9 @@ impl Bench {
         for name in ["home", "project", "outside"] {
             fs::create_dir(root.join(name)).unwrap();
         }
+        let store = Store::open(&root.join("sayso.db")).await.unwrap();
         let config = Config {
-            store: Store::open(&root.join("sayso.db")).await.unwrap(),
+            store: store.clone(),
             data_folder: root.clone(),
             user_home: root.join("home"),
             agents: Vec::new(),
@@ -41,7 +43,7 @@ impl Bench {
             managed_files: ManagedFiles { system: None, extra: None },
             grace: Duration::from_secs(60),
         };
-        Self { inbox: Inbox::open(config).await.unwrap(), root, _folder: folder }
+        Self { inbox: Inbox::open(config).await.unwrap(), store, root, _folder: folder }
     }
 
     pub fn path(&self, inner: &str) -> PathBuf {
@@ -82,6 +84,20 @@ impl Bench {
         );
         self.write(&format!("{inner}/docs/indexes.md"), "Indexes\n");
         self.path(inner)
+    }
+
+    /// The agent of a session that works in this folder.
+    pub async fn agent_in(&self, inner: &str) -> Caller {
+        let now = sayso_model::now();
+        let session = json!({
+            "key": "test:1", "session_id": "1", "agent": "test", "agent_name": "Test", "status": "working",
+            "cwd": self.path(inner), "unattended": false, "sample": false, "environment": {},
+            "started_at": now, "last_seen_at": now,
+        });
+        let mut db = self.store.begin(Durability::Process).await.unwrap();
+        sessions::save(&mut db, &serde_json::from_value(session).unwrap()).await.unwrap();
+        db.commit().await.unwrap();
+        Caller::session_agent("test:1")
     }
 
     pub async fn run(&self, action: &str, args: Value) -> Value {
