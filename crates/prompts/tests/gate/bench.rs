@@ -39,6 +39,7 @@ impl Bench {
             data_folder: root.clone(),
             user_home: root.join("home"),
             agents: Vec::new(),
+            judge: None,
             actions: sayso_prompts::actions(Places::new(&root.join("home"), None)),
             managed_files: ManagedFiles { system: None, extra: None },
             grace: Duration::from_secs(60),
