@@ -53,6 +53,12 @@ pub fn judge(subject: &Subject, input: &Value, context: &Context) -> Verdict {
         Subject::Plan { .. } => vec![Finding::ask("plan", "Only you can approve a plan.").risk(Risk::Low)],
         Subject::Action { .. } => vec![Finding::ask("action", "Its policy says to ask you.").risk(Risk::Medium)],
     };
+    if !matches!(subject, Subject::Command { .. }) {
+        let lines = context.added_rules().into_iter().flat_map(Rules::line_rules);
+        findings.extend(
+            lines.filter(|(_, line)| *line == subject.describe(None).trim()).map(|(rule, _)| rule.finding(&[])),
+        );
+    }
     if leaves_sandbox(input) {
         findings.push(Finding::undecided("leaves-sandbox", "Runs outside the agent's sandbox."));
     }

@@ -2,6 +2,9 @@
 
 pub const GLOB_SIGNS: [char; 3] = ['*', '?', '['];
 
+/// A longer glob is taken to match everything.
+const MAX_GLOB_BYTES: usize = 255;
+
 /// Whether `text` fits a pattern in which only `*` is special.
 pub fn fits(pattern: &str, text: &str) -> bool {
     let Some((start, pattern)) = pattern.split_once('*') else { return pattern == text };
@@ -13,6 +16,9 @@ pub fn fits(pattern: &str, text: &str) -> bool {
 
 /// Whether a shell's glob may match a file's name. Letter case is ignored, and `[…]` stands for any one character.
 pub fn glob_fits(glob: &str, name: &str) -> bool {
+    if glob.len() > MAX_GLOB_BYTES {
+        return true;
+    }
     let name: Vec<char> = name.chars().collect();
     // `reached[n]`: the glob so far can stand for the first `n` characters.
     let mut reached = vec![false; name.len() + 1];

@@ -9,6 +9,8 @@ use crate::{
     verdict::Finding,
 };
 
+const MAX_SCRIPT_BYTES: usize = 16 * 1024;
+
 pub enum Effect {
     Reads(String),
     Writes(String),
@@ -17,6 +19,9 @@ pub enum Effect {
 
 pub fn effects(language: Language, text: &str) -> Vec<Effect> {
     let mut effects = match language {
+        Language::Sed | Language::Awk if text.len() > MAX_SCRIPT_BYTES => {
+            vec![Effect::Other(Finding::ask("too-involved", "Has a script that is longer than Sayso reads."))]
+        }
         Language::Sed => sed::effects(text).unwrap_or_else(|| vec![unreadable("sed")]),
         Language::Awk => awk::effects(text).unwrap_or_else(|| vec![unreadable("awk")]),
         Language::Request => return request(text).into_iter().collect(),

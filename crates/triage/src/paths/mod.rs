@@ -154,6 +154,9 @@ impl<'a> Paths<'a> {
 
     /// What there is to say about using `path` from `folder`. Nothing, if it is harmless.
     pub fn judge(&self, folder: &str, path: &str, access: Access) -> Option<Finding> {
+        if path.len() > MAX_PATH_BYTES {
+            return access.of_unknown_path();
+        }
         let if_empty = path.contains(TOKEN).then(|| self.judge(folder, &path.replace(TOKEN, ""), access)).flatten();
         let as_written = self.judge_spelling(folder, path, access);
         as_written.into_iter().chain(if_empty).max_by_key(|finding| (finding.layer, finding.risk))

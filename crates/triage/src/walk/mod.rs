@@ -256,7 +256,7 @@ impl<'a> Walk<'a> {
     fn access(&mut self, path: &Arg, access: Access, state: &State) {
         let folders = if path.text.starts_with('/') { &state.folders[..1] } else { &state.folders };
         for folder in folders {
-            let is_affordable = self.spend(1 + path.text.matches('/').count() / 4, path.text.len() + folder.len());
+            let is_affordable = self.spend(4 + path.text.matches('/').count() / 4, path.text.len() + folder.len());
             if let Some(finding) = is_affordable.then(|| self.paths.judge(folder, &path.text, access)).flatten() {
                 self.note(finding.at(path.place));
             }

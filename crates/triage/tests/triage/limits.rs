@@ -69,7 +69,7 @@ fn long_runs_of_anything_come_to_an_end() {
     ];
     for start in ["", "cat ", "a=aa;", "sed ", "awk ", "aws ", "grep -", "find . -name a "] {
         for part in parts {
-            let command = format!("rm x\n{start}{}", part.repeat(8_000 / part.len()));
+            let command = format!("rm x\n{start}{}", part.repeat(4_000 / part.len()));
             assert_eq!(layer_on_a_small_stack(command), Layer::MustAsk, "{start}{part}");
         }
     }

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use sayso_triage::{Context, Layer::*, Rules, Source, always_ask, judge_command};
+use sayso_model::Subject;
+use sayso_triage::{Context, Layer::*, Rules, Source, always_ask, judge, judge_command};
 
 use crate::{assert_layer_in, context};
 
@@ -89,6 +90,14 @@ fn always_ask_adds_one_rule_and_keeps_the_rest_of_the_file() {
     assert_eq!(always_ask(&after, "rules.toml", "git log").unwrap(), after);
     assert_layer_in(&with_user_rules(&after), MustAsk, &["git log", "ls; git  log -3", chain]);
     assert_layer_in(&with_user_rules(&after), Safe, &["git status", "grep a x"]);
+}
+
+#[test]
+fn always_ask_holds_for_a_file_tool_too() {
+    let read = |path: &str| Subject::Read { path: path.into() };
+    let context = with_user_rules(&always_ask("", "rules.toml", &read("notes.md").describe(None)).unwrap());
+    assert_eq!(judge(&read("notes.md"), &serde_json::Value::Null, &context).layer, MustAsk);
+    assert_eq!(judge(&read("other.md"), &serde_json::Value::Null, &context).layer, Safe);
 }
 
 #[test]

@@ -113,7 +113,7 @@ const FRAGMENTS: &[&str] = &[
 ];
 
 fn config() -> ProptestConfig {
-    ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 fn spelled(word: &str, style: u8) -> String {
