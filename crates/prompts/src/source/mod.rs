@@ -65,6 +65,9 @@ fn add_file(files: &mut Bundle, path: &str, blob: Blob) -> Result<()> {
             "{path} is not UTF-8 text, so agents could not read it. Save it as UTF-8."
         )));
     }
+    if blob.bytes.trim_ascii().is_empty() {
+        return Err(Error::invalid(format!("{path} is empty, so there is no skill to install.")));
+    }
     files.add(InnerPath::new(SKILL_FILE)?, blob)
 }
 

@@ -98,7 +98,8 @@ async fn a_skill_as_windows_saves_it_installs_byte_for_byte() {
 
 #[tokio::test]
 async fn a_skill_that_cannot_be_installed_says_why_and_writes_nothing() {
-    let cases: [(&str, Vec<u8>, &str); 6] = [
+    let cases: [(&str, Vec<u8>, &str); 7] = [
+        ("source/SKILL.md", b"\n".into(), "is empty"),
         ("source/SKILL.md", b"---\nname: ../../outside\n---\n".into(), "is a path"),
         ("source/SKILL.md", b"\xFF\xFE-\0".into(), "not UTF-8"),
         ("source/big.bin", vec![0; 9 << 20], "8 MiB"),
