@@ -65,11 +65,17 @@ async fn check_cell(inbox: &Inbox, action: &ActionInfo, surface: Surface, policy
         other => Caller::on(other),
     };
     let name = if policy == Policy::Ask { action.aliases.last().unwrap() } else { id };
-    let args = match id {
+    let mut args = match id {
         // Any other text would reset the cells walked so far.
         "policy.import" => as_app(inbox, "policy.export", json!({})).await,
         _ => arguments(action, things),
     };
+    // A call that would overwrite someone's work asks whatever its policy, unless its preview was shown.
+    if policy == Policy::Allow && !action.input_schema["properties"]["fingerprint"].is_null() {
+        let preview =
+            inbox.call::<Value>(&Caller::app(), "action.preview", json!({ "action": id, "args": args })).await;
+        args["fingerprint"] = preview.unwrap_or_default()["fingerprint"].clone();
+    }
     let outcome = inbox.invoke(&caller, name, args).await;
     match (policy, &outcome) {
         (Policy::Disabled, Ok(Outcome::Disabled { .. })) | (Policy::Allow, Ok(Outcome::Executed { .. })) => {}
