@@ -49,6 +49,7 @@ pub struct Transaction {
 
 impl Store {
     pub async fn open(path: &Path) -> Result<Self> {
+        create_private(path);
         let file = SqliteConnectOptions::new().filename(path).foreign_keys(true);
         let writer = file.clone().create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
         let synced_writer = pool(1, writer.clone().synchronous(SqliteSynchronous::Full).pragma("fullfsync", "on"));
@@ -95,6 +96,15 @@ impl Store {
             pool.close().await;
         }
     }
+}
+
+/// The folder may be one that others can read. SQLite gives its side files the database's permissions, and reports
+/// whatever goes wrong here when it opens the file itself.
+fn create_private(path: &Path) {
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let _ = options.write(true).create_new(true).open(path);
 }
 
 /// Connections have no lifetime or idle limit, because enforcing one takes a timer.

@@ -64,8 +64,9 @@ pub async fn history(context: &Context, search: &str, limit: u32) -> Done {
 pub async fn export(context: &Context, search: &str, format: ExportFormat) -> Done {
     let mut before = None;
     loop {
-        let page: Vec<HistoryItem> =
-            context.call("history.list", json!({ "query": search, "before": before, "limit": 1000 })).await?;
+        let page: Vec<HistoryItem> = context
+            .call("history.list", json!({ "query": search, "before": before, "limit": 1000, "whole": true }))
+            .await?;
         format.header().filter(|_| before.is_none()).into_iter().for_each(print);
         for item in &page {
             print(&format.line(item)?);

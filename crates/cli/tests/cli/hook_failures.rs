@@ -85,7 +85,10 @@ fn the_socket_is_private_even_where_the_data_folders_path_is_too_long_for_it() {
     use std::os::unix::fs::PermissionsExt;
     let sayso = Sayso::running();
     let mode = |name| std::fs::metadata(sayso.path(name)).unwrap().permissions().mode() & 0o777;
-    assert_eq!((mode("data"), mode("data/sayso.sock")), (0o700, 0o600));
+    assert_eq!(
+        ["data", "data/sayso.sock", "data/sayso.db", "data/sayso.db-wal"].map(mode),
+        [0o700, 0o600, 0o600, 0o600]
+    );
 
     let mut deep = Sayso::closed();
     deep.environment.push(("SAYSO_HOME", deep.path(&"long-".repeat(30)).display().to_string()));

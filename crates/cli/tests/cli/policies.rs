@@ -29,7 +29,7 @@ fn a_policy_survives_a_crash_is_in_history_and_travels_by_export() {
     sayso.run(&["policy", "set", "set-title", "mcp", "disabled"]).ok();
     sayso.kill();
     sayso.start();
-    assert!(sayso.run(&["history"]).stdout.contains("from External MCP to Off"));
+    assert!(sayso.run(&["history"]).stdout.contains("session.title.set from External MCP: Allow becomes Off"));
 
     let other = Sayso::running();
     other.run(&["policy", "set", "session.stop", "mcp", "allow"]).ok();

@@ -154,7 +154,8 @@ fn check_needs_no_inbox_runs_nothing_and_keeps_its_lines_in_step() {
 #[test]
 fn history_is_summed_up_and_exported() {
     let sayso = Sayso::running();
-    assert_approved_by(&sayso, &asks("ls"), "rule");
+    let long = format!("ls{}", " src".repeat(100));
+    assert_approved_by(&sayso, &asks(&long), "rule");
     answer(&sayso, &asks("touch \"a,b\""), &["n", "--message", "=1+1"]);
 
     let days = sayso.json(&["run", "history.stats", "--args", r#"{"days": 2}"#])["result"].clone();
@@ -162,7 +163,7 @@ fn history_is_summed_up_and_exported() {
     assert_eq!((sum("automatic"), sum("asked")), (1, 1));
 
     let csv = sayso.run(&["history", "--export", "csv"]).ok().stdout;
-    assert!(csv.lines().count() == 3 && csv.contains(r#","touch ""a,b""",'=1+1"#), "{csv}");
+    assert!(csv.lines().count() == 3 && csv.contains(&long) && csv.contains(r#","touch ""a,b""",'=1+1"#), "{csv}");
     let printed = sayso.run(&["history", "--export", "jsonl"]).ok().stdout;
     let saved = sayso.json(&["run", "history.export", "--args", r#"{"format": "jsonl"}"#])["result"].clone();
     assert_eq!(fs::read_to_string(saved["path"].as_str().unwrap()).unwrap(), printed);

@@ -41,13 +41,21 @@ struct List {
     #[ts(as = "Option<u32>")]
     before: Option<i64>,
     limit: Option<u32>,
+    /// Gives each summary in full, however long.
+    whole: Option<bool>,
 }
 
 async fn list(call: Call, input: List) -> Result<Vec<HistoryItem>> {
     let words = input.query.unwrap_or_default().replace('\0', " ");
     let search =
         history::Search { words: &words, event: input.event, before: input.before, limit: input.limit.unwrap_or(PAGE) };
-    Ok(history::search(call.store().reader(), &search).await?)
+    let mut items = history::search(call.store().reader(), &search).await?;
+    for item in items.iter_mut().filter(|_| input.whole == Some(true)) {
+        if let Some(row) = item.request.as_ref().filter(|row| row.summary_is_cut) {
+            item.summary = call.inbox.request(&row.id).await?.body.subject.describe(row.cwd.as_deref());
+        }
+    }
+    Ok(items)
 }
 
 #[derive(Deserialize, JsonSchema, TS)]
@@ -91,7 +99,11 @@ async fn export(call: Call, Export { format, query, event }: Export) -> Result<H
     }
     let (mut before, mut entries) = (None, 0);
     loop {
-        let page = list(call.clone(), List { query: query.clone(), event, before, limit: Some(EXPORT_PAGE) }).await?;
+        let page = list(
+            call.clone(),
+            List { query: query.clone(), event, before, limit: Some(EXPORT_PAGE), whole: Some(true) },
+        )
+        .await?;
         let Some(last) = page.last() else { break };
         before = Some(last.entry.seq);
         for item in &page {

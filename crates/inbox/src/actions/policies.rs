@@ -93,6 +93,7 @@ where
     spec.on(&[Surface::Voice, Surface::Remote], Policy::Disabled)
         .reserved_for_people()
         .always_in_app()
+        .unrecorded()
         .asks_when(move |call, input| async move { Ok(loosens_its_own(&call, &changes(&call.inbox, input)?)) })
         .preview(move |call, input| async move {
             Ok(Preview { steps: sentences(&changes(&call.inbox, input)?), ..Preview::default() })
@@ -102,7 +103,8 @@ where
             call.inbox.ensure_enabled(&call.caller, "policy.set").await?;
             let checked = changes(&call.inbox, input)?;
             let changed = sentences(&checked);
-            call.inbox.set_policies(&checked.into_iter().map(|checked| checked.change).collect::<Vec<_>>()).await?;
+            let changes: Vec<PolicyChange> = checked.into_iter().map(|checked| checked.change).collect();
+            call.inbox.set_policies(&(&call.caller).into(), &changes, &changed).await?;
             Ok(PoliciesChanged { changed })
         })
 }

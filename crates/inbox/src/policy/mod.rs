@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 
 pub use managed::ManagedFiles;
 pub(crate) use rules::{Rules, possible_policies};
-use sayso_model::{Change, Error, Policy, Result, Settings, SettingsView, Surface, Topic};
-use sayso_store::{Durability, Store, preferences};
+use sayso_model::{Actor, Change, Error, Event, Policy, Result, Settings, SettingsView, Surface, Topic};
+use sayso_store::{Durability, Store, history, preferences};
 use serde_json::Value;
 
 use crate::{Inbox, lock};
@@ -106,12 +106,26 @@ impl Inbox {
         Ok(())
     }
 
-    /// Makes all of the changes or none.
-    pub(crate) async fn set_policies(&self, changes: &[PolicyChange]) -> Result<()> {
+    /// Makes all of the changes or none. `sentences` say what differs, for History.
+    pub(crate) async fn set_policies(
+        &self,
+        actor: &Actor,
+        changes: &[PolicyChange],
+        sentences: &[String],
+    ) -> Result<()> {
         let _changing = self.0.preferences.changing.lock().await;
         let mut transaction = self.store().begin(Durability::Disk).await?;
         for change in changes {
             preferences::set_policy(&mut transaction, change.action, change.surface, change.policy).await?;
+        }
+        let (summary, note) = match sentences {
+            [only] => (only.clone(), None),
+            all => (format!("Changed {} policies", all.len()), Some(all.join("\n"))),
+        };
+        let (event, note, action) = (Event::Performed, note.as_deref(), Some("policy.set"));
+        let entry = history::NewEntry { at: sayso_model::now(), event, actor, note, request_id: None, action };
+        if !sentences.is_empty() {
+            history::append_listed(&mut transaction, &entry, &summary, &[&summary]).await?;
         }
         transaction.commit().await?;
         let mut current = lock(&self.0.preferences.current);
@@ -124,6 +138,7 @@ impl Inbox {
             };
         }
         self.publish(Change::of(Topic::Policies));
+        self.publish(Change::of(Topic::History));
         Ok(())
     }
 }
