@@ -94,6 +94,7 @@ test("a session's grant covers the same call again, and no other", async ({ wind
 
   await window.click("button", /^Don.t ask again/);
   await window.click("menuitem", /exact/i);
+  await window.click("button", "Allow and save");
 
   await inbox.asked("touch other");
   const deciders = (await inbox.requests("all")).map((request) => request.decided_by?.kind);

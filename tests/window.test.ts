@@ -86,6 +86,8 @@ test("requests are answered, and found in History, by keyboard alone", async ({ 
   await window.press("Shift+A");
   await window.has("menuitem", /This exact command/);
   await window.press("1");
+  await window.has("button", "Allow and save");
+  await window.press("Control+Enter");
   expect(await decisionOf(first)).toEqual({ behavior: "allow" });
   expect(await decisionOf(session.hook("PermissionRequest", grantable))).toEqual({ behavior: "allow" });
 

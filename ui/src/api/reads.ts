@@ -46,6 +46,7 @@ function concerns(change: Change, query: Query): boolean {
   // A preview is what the person agrees to, so it never changes under their eyes.
   if (action === "action.preview") return false;
   if (change.topic === "all") return true;
+  if (action === "grant.forecast") return change.topic === "requests";
   if (!TOPICS[action.split(".")[0] ?? ""]?.includes(change.topic)) return false;
   if (action === "request.get" && change.id) return change.id === args.id;
   if (args.session_id && change.session_key) return change.session_key === args.session_id;

@@ -3,7 +3,10 @@ import { useState } from "react";
 import { useRead } from "../api/reads";
 import { Dialog } from "../components/Dialog";
 import { Keys } from "../keys/Keys";
+import { useMuting } from "../settings/muting";
 import { SECTIONS } from "../settings/sections";
+import { save } from "../settings/Setting";
+import { SNOOZES } from "../settings/snooze";
 import { AgentText } from "../text/AgentText";
 import { matches, sessionTitle } from "../text/words";
 import { navigate, overlay } from "./navigation";
@@ -20,7 +23,7 @@ interface Entry {
   run: () => unknown;
 }
 
-const setTheme = (value: string) => act("settings.set", { key: "appearance.theme", value });
+const setTheme = (value: string) => save("appearance.theme", value);
 
 const COMMANDS: Entry[] = [
   { id: "shortcuts", label: "Show all shortcuts", keys: "?", run: () => overlay.set("shortcuts") },
@@ -36,6 +39,13 @@ export function Palette({ onClose }: { onClose: () => void }) {
   const [query, setQuery] = useState("");
   const requests = useRead("inbox.get", {}).data?.requests ?? [];
   const sessions = useRead("session.list", {}).data ?? [];
+  const values = useRead("settings.get", {}).data?.values;
+  const { muted, unmuted, toggle } = useMuting();
+  const pause = (key: "triage.paused" | "notifications.paused", what: string) => ({
+    id: key,
+    label: `${values?.[key] ? "Resume" : "Pause"} ${what}`,
+    run: () => save(key, !values?.[key]),
+  });
   const groups: Record<string, Entry[]> = {
     "Go to": SCREENS.map(({ id, label, keys }) => ({ id, label, keys, run: () => navigate(id) })),
     Requests: requests.map(({ id, summary, project }) => ({
@@ -50,7 +60,16 @@ export function Palette({ onClose }: { onClose: () => void }) {
       hint: [session.project, session.branch].filter(Boolean).join(" · "),
       run: () => navigate("sessions", { session: session.key }),
     })),
-    Commands: COMMANDS,
+    Commands: [...COMMANDS, pause("triage.paused", "auto-approval")],
+    Notifications: [
+      pause("notifications.paused", "notifications"),
+      ...SNOOZES.map(({ label, run }) => ({ id: label, label: `Snooze ${label.toLowerCase()}`, run })),
+      ...[...muted, ...unmuted].map((project) => ({
+        id: `mute ${project}`,
+        label: `${muted.includes(project) ? "Unmute" : "Mute"} the project ${project}`,
+        run: () => toggle(project),
+      })),
+    ],
     Settings: SECTIONS.map(({ id, label }) => ({ id, label, run: () => navigate("settings", { section: id }) })),
   };
   return (

@@ -5,7 +5,7 @@ import { SCREENS } from "./screens";
 
 export function Sidebar({ current }: { current: string }) {
   const inbox = useRead("inbox.get", {}).data;
-  const count = inbox ? inbox.requests.length + inbox.your_turn.length : 0;
+  const count = inbox ? inbox.requests.filter(({ judging }) => !judging).length + inbox.your_turn.length : 0;
   return (
     <nav className="sidebar" aria-label="Screens">
       <div className="brand">

@@ -1,6 +1,6 @@
 import * as Radix from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type KeyboardEventHandler, type ReactNode, useState } from "react";
 import { Button } from "./Button";
 
 interface Props {
@@ -8,12 +8,13 @@ interface Props {
   onClose: () => void;
   children: ReactNode;
   buttons?: ReactNode;
+  onKeyDown?: KeyboardEventHandler;
   wide?: boolean;
   /** No frame: the content draws everything. */
   bare?: boolean;
 }
 
-export function Dialog({ title, onClose, children, buttons, wide, bare }: Props) {
+export function Dialog({ title, onClose, children, buttons, onKeyDown, wide, bare }: Props) {
   const [opener] = useState(() => document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -23,6 +24,7 @@ export function Dialog({ title, onClose, children, buttons, wide, bare }: Props)
           <Radix.Content
             className={`dialog ${wide ? "wide" : ""}`}
             aria-describedby={undefined}
+            onKeyDown={onKeyDown}
             onCloseAutoFocus={(event) => {
               event.preventDefault();
               if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();

@@ -6,13 +6,14 @@ interface Props {
   icon: LucideIcon;
   title: ReactNode;
   sample?: boolean;
+  tag?: string;
   time: ReactNode;
   /** The second line. The first of these stands out. */
   context: (string | null | undefined)[];
   status?: ReactNode;
 }
 
-export function Row({ icon: Icon, title, sample, time, context, status }: Props) {
+export function Row({ icon: Icon, title, sample, tag, time, context, status }: Props) {
   const parts = context.filter((part): part is string => Boolean(part));
   return (
     <>
@@ -20,6 +21,7 @@ export function Row({ icon: Icon, title, sample, time, context, status }: Props)
       <span className="row-line">
         <span className="row-title clip">{title}</span>
         {sample && <span className="tag">Sample</span>}
+        {tag && <span className="tag">{tag}</span>}
         <span className="row-end">{time}</span>
       </span>
       {(parts.length > 0 || status) && (

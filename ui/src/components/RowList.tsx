@@ -20,6 +20,8 @@ interface Props<Item> {
   draw: (item: Item) => ReactNode;
   isOneLine?: (item: Item) => boolean;
   onNearEnd?: () => void;
+  /** For a list in which several rows can be ticked. */
+  ticks?: { has: (item: Item) => boolean; extendTo: (item: Item) => void };
 }
 
 type Line<Item> = { key: string; height: number } & ({ group: Group<Item> } | { item: Item });
@@ -27,7 +29,7 @@ type Line<Item> = { key: string; height: number } & ({ group: Group<Item> } | { 
 const HEIGHTS = { heading: 32, row: 54, oneLine: 34 };
 
 /** A grouped list of any length, of which only the rows in view exist. J, K and the arrows move in it. */
-export function RowList<Item>({ label, groups, selection, idOf, draw, isOneLine, onNearEnd }: Props<Item>) {
+export function RowList<Item>({ label, groups, selection, idOf, draw, isOneLine, onNearEnd, ticks }: Props<Item>) {
   const lines = groups
     .filter((group) => group.items.length > 0)
     .flatMap((group): Line<Item>[] => [
@@ -102,7 +104,11 @@ export function RowList<Item>({ label, groups, selection, idOf, draw, isOneLine,
                   ref={current ? reveal : undefined}
                   aria-current={current}
                   tabIndex={current || (selected < 0 && index === 1) ? 0 : -1}
-                  onClick={() => selection.select(line.key)}
+                  aria-pressed={ticks?.has(line.item) || undefined}
+                  onClick={(event) => {
+                    if (event.shiftKey) ticks?.extendTo(line.item);
+                    selection.select(line.key);
+                  }}
                 >
                   {draw(line.item)}
                 </button>

@@ -3,6 +3,7 @@ import { act } from "../app/toasts";
 import { Button } from "../components/Button";
 import { Unread } from "../components/States";
 import { AgentConnection } from "../settings/AgentConnection";
+import { Profiles } from "../settings/Profiles";
 import "./first-run.css";
 
 /** Shown in place of the empty inbox until it is finished, so it never hides a request. */
@@ -30,6 +31,10 @@ export function FirstRun() {
             things itself and asks little. To be asked before edits and commands, press Shift+Tab in Claude Code until
             it is in <strong>Manual</strong> mode. Each session shows its mode here.
           </p>
+        </li>
+        <li>
+          <h3>Choose what Sayso approves for you</h3>
+          <Profiles />
         </li>
         <li>
           <h3>Try it</h3>

@@ -6,6 +6,7 @@ import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 import { moment } from "../text/time";
 import { actorName, eventName } from "../text/words";
+import { AlwaysAsk, wasAutomatic } from "./AlwaysAsk";
 
 /** The request with its whole timeline or, for an action that had none, the entry itself. */
 export function HistoryDetail({ item, request }: { item: HistoryItem | undefined; request: string | undefined }) {
@@ -14,6 +15,7 @@ export function HistoryDetail({ item, request }: { item: HistoryItem | undefined
     <>
       <DetailHeader path={row ? [row.project, row.session_title ?? row.asker] : [item?.action ?? "Request"]} />
       {request && <RequestCard id={request} deliberate={false} />}
+      {wasAutomatic(row) && <AlwaysAsk id={row.id} />}
       {!request && item && (
         <DetailBody>
           <Headline title={item.summary}>

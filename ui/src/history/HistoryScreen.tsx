@@ -2,8 +2,10 @@ import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { ListFilter, Settings2, ShieldX } from "lucide-react";
 import { useState } from "react";
 import { call } from "../api/client";
-import type { Event, HistoryItem } from "../api/generated";
+import type { Event, ExportFormat, HistoryItem } from "../api/generated";
 import type { ScreenProps } from "../app/navigation";
+import { act, toast } from "../app/toasts";
+import { copy } from "../components/CopyButton";
 import { Menu } from "../components/Menu";
 import { Row } from "../components/Row";
 import { type Group, RowList } from "../components/RowList";
@@ -14,6 +16,7 @@ import { SUBJECT_ICONS, Summary } from "../request/RequestLine";
 import { clock, day } from "../text/time";
 import { actorName, eventName } from "../text/words";
 import { HistoryDetail } from "./HistoryDetail";
+import { WaitingChart } from "./WaitingChart";
 
 const PAGE = 100;
 
@@ -72,6 +75,10 @@ export function HistoryScreen({ params }: ScreenProps) {
   const selected = items.find((item) => idOf(item) === selection.id || (item.request_id ?? undefined) === selection.id);
   const filtered = args.query !== undefined || event !== undefined;
   const canLoadMore = pages.hasNextPage && !pages.isFetching && !pages.isError;
+  async function exportAs(format: ExportFormat) {
+    const file = await act("history.export", { format, ...args });
+    if (file) toast({ text: `Saved as ${file.path}`, action: { label: "Copy path", run: () => void copy(file.path) } });
+  }
   return (
     <>
       <section className="list-pane" aria-label="History">
@@ -89,6 +96,22 @@ export function HistoryScreen({ params }: ScreenProps) {
             items={FILTERS.map((filter) => ({ label: filter.label, run: () => setEvent(filter.event) }))}
           />
         </header>
+        <div className="history-summary">
+          <WaitingChart
+            height={32}
+            aside={
+              <Menu
+                align="end"
+                heading={filtered ? "Save the matching entries as" : "Save the whole history as"}
+                trigger={<button className="link">Export</button>}
+                items={[
+                  { label: "CSV", run: () => void exportAs("csv") },
+                  { label: "JSON Lines", run: () => void exportAs("jsonl") },
+                ]}
+              />
+            }
+          />
+        </div>
         {!pages.data && <Unread read={pages} what="the history" />}
         {pages.data && pages.error && <ErrorLine text={pages.error.message} />}
         {pages.data && items.length === 0 && (

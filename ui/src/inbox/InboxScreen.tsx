@@ -12,10 +12,13 @@ import { Empty, ErrorLine, Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
 import { AgentText } from "../text/AgentText";
 import { counted } from "../text/words";
+import { Batch } from "./Batch";
 import { InboxZero } from "./InboxZero";
 import { ItemDetail } from "./ItemDetail";
 import { ItemLine } from "./ItemLine";
-import { type Filter, groupItems, type Item, projectsOf } from "./items";
+import { type Filter, groupItems, type Item, projectsOf, twinKey } from "./items";
+import { Pauses } from "./Pauses";
+import { useBatch } from "./useBatch";
 import "./inbox.css";
 
 const NO_FILTER: Filter = { query: "", project: null };
@@ -28,12 +31,15 @@ export function InboxScreen({ params }: ScreenProps) {
 
 function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; problem: Error | null }) {
   const [filter, setFilter] = useState(NO_FILTER);
-  const { blocking, approvals, turns, notices } = groupItems(inbox, filter);
+  // A request that was asked for by id gets a row of its own.
+  const [separated, setSeparated] = useState(() => inbox.requests.filter(({ id }) => id === wanted).map(twinKey));
+  const { blocking, approvals, turns, notices } = groupItems(inbox, filter, separated);
   const items = [...blocking, ...approvals, ...turns, ...notices];
   const selection = useSelection(
     items.map(({ id }) => id),
     wanted,
   );
+  const batch = useBatch(inbox.requests, items, selection);
   const total = inbox.requests.length + inbox.your_turn.length + inbox.notices.length;
   if (total === 0 && selection.id === null && !problem) {
     // A filter left behind would hide the next arrival.
@@ -41,7 +47,11 @@ function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; 
     return <InboxZero />;
   }
 
-  const waiting = new Set(blocking.map((item) => (item.type === "request" && item.request.session_key) || item.id));
+  const waiting = new Set(
+    blocking.flatMap((item) =>
+      item.type === "request" ? item.members.map(({ session_key, id }) => session_key ?? id) : [],
+    ),
+  );
   const group = (title: string, members: Item[]) => ({ title, items: members, count: members.length });
   async function clearNotices() {
     if (notices.length === inbox.notices.length) await act("notice.dismiss", {});
@@ -77,6 +87,7 @@ function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; 
             }))}
           />
         </header>
+        <Pauses />
         {problem && <ErrorLine text={`This list may be out of date. ${problem.message}`} />}
         {items.length === 0 && total > 0 ? (
           <Empty title="Nothing matches">
@@ -88,7 +99,8 @@ function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; 
             label="Inbox"
             selection={selection}
             idOf={({ id }) => id}
-            draw={(item) => <ItemLine item={item} />}
+            draw={(item) => <ItemLine item={item} ticked={batch.has(item)} />}
+            ticks={batch}
             isOneLine={(item) => item.type === "notice" && !item.notice.project && !item.notice.source}
             groups={[
               { ...group("Blocking an agent", blocking), aside: `${counted(waiting.size, "agent")} waiting` },
@@ -100,7 +112,15 @@ function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; 
         )}
       </section>
       <section className="detail-pane" aria-label="Selected item">
-        <ItemDetail items={items} selection={selection} />
+        {batch.rows.length > 0 ? (
+          <Batch rows={batch.rows} onDone={batch.clear} />
+        ) : (
+          <ItemDetail
+            items={items}
+            selection={{ ...selection, deliberate: batch.cardIsDeliberate }}
+            onSeparate={(request) => setSeparated([...separated, twinKey(request)])}
+          />
+        )}
       </section>
     </>
   );

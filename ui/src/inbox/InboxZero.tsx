@@ -5,11 +5,12 @@ import { navigate } from "../app/navigation";
 import { Section } from "../components/Facts";
 import { Unread } from "../components/States";
 import { FirstRun } from "../first-run/FirstRun";
+import { WaitingChart } from "../history/WaitingChart";
 import { Keys } from "../keys/Keys";
 import { CONNECTIONS } from "../settings/AgentConnection";
 import { AgentText } from "../text/AgentText";
 import { counted } from "../text/words";
-import { WaitingChart } from "./WaitingChart";
+import { Pauses } from "./Pauses";
 
 export function InboxZero() {
   const settings = useRead("settings.get", {});
@@ -18,6 +19,7 @@ export function InboxZero() {
       <header className="pane-header outer">
         <h1>Inbox</h1>
       </header>
+      <Pauses />
       <div className="scroll">
         <div className="column stack">
           {!settings.isPending && (settings.data?.values["first_run.done"] === false ? <FirstRun /> : <AllClear />)}
@@ -86,7 +88,14 @@ function AllClear() {
           ))}
         </ul>
       </Section>
-      <WaitingChart />
+      <WaitingChart
+        height={84}
+        aside={
+          <button className="link" aria-label="Open History" onClick={() => navigate("history")}>
+            History
+          </button>
+        }
+      />
     </>
   );
 }

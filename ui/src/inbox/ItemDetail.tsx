@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
-import type { Notice, Session } from "../api/generated";
+import type { Notice, RequestRow, Session } from "../api/generated";
 import { navigate } from "../app/navigation";
 import { act } from "../app/toasts";
 import { Button } from "../components/Button";
@@ -9,6 +9,7 @@ import type { Selection } from "../components/useSelection";
 import { Keys } from "../keys/Keys";
 import { useKeys } from "../keys/useKeys";
 import { RequestCard } from "../request/RequestCard";
+import { twinCount } from "../request/Twins";
 import { useArmed } from "../request/useArmed";
 import { SessionFacts } from "../sessions/SessionFacts";
 import { Age } from "../text/Age";
@@ -17,12 +18,15 @@ import { FoldedText } from "../text/FoldedText";
 import { Markdown } from "../text/Markdown";
 import { moment } from "../text/time";
 import { sessionTitle } from "../text/words";
-import type { Item } from "./items";
+import { type Item, twinsOf } from "./items";
 
 function pathOf(item: Item | undefined) {
   switch (item?.type) {
     case "request":
-      return [item.project, item.request.session_title ?? item.request.asker];
+      return [
+        item.project,
+        item.members.length > 1 ? twinCount(item.members) : (item.request.session_title ?? item.request.asker),
+      ];
     case "turn":
       return [item.project, sessionTitle(item.session)];
     case "notice":
@@ -32,7 +36,13 @@ function pathOf(item: Item | undefined) {
   }
 }
 
-export function ItemDetail({ items, selection }: { items: Item[]; selection: Selection }) {
+interface Props {
+  items: Item[];
+  selection: Selection;
+  onSeparate: (request: RequestRow) => void;
+}
+
+export function ItemDetail({ items, selection, onSeparate }: Props) {
   const { id, deliberate, move } = selection;
   if (id === null) return null;
   const position = items.findIndex((item) => item.id === id);
@@ -59,7 +69,14 @@ export function ItemDetail({ items, selection }: { items: Item[]; selection: Sel
       </DetailHeader>
       {item?.type === "turn" && <TurnDetail key={id} session={item.session} deliberate={deliberate} />}
       {item?.type === "notice" && <NoticeDetail key={id} notice={item.notice} deliberate={deliberate} />}
-      {(!item || item.type === "request") && <RequestCard id={id} deliberate={deliberate} />}
+      {(!item || item.type === "request") && (
+        <RequestCard
+          id={id}
+          deliberate={deliberate}
+          twins={twinsOf(item)}
+          onSeparate={item && (() => onSeparate(item.request))}
+        />
+      )}
     </>
   );
 }

@@ -1,17 +1,23 @@
-import { CircleAlert, CircleCheck, MessageSquare, ShieldX } from "lucide-react";
+import { CheckCheck, CircleAlert, CircleCheck, CircleX, MessageSquare, ShieldX } from "lucide-react";
 import { Row } from "../components/Row";
 import { RequestLine } from "../request/RequestLine";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
 import { sessionTitle } from "../text/words";
-import type { Item } from "./items";
+import { type Item, twinsOf } from "./items";
 
-const NOTICE_ICONS = { message: MessageSquare, warning: CircleAlert, refused: ShieldX };
+const NOTICE_ICONS = {
+  message: MessageSquare,
+  warning: CircleAlert,
+  refused: ShieldX,
+  approved: CheckCheck,
+  crashed: CircleX,
+};
 
-export function ItemLine({ item }: { item: Item }) {
+export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {
   switch (item.type) {
     case "request":
-      return <RequestLine request={item.request} />;
+      return <RequestLine request={item.request} twins={twinsOf(item)} ticked={ticked} />;
     case "turn": {
       const { session } = item;
       const opening = /\S.{0,200}/.exec(session.last_message ?? "")?.[0];

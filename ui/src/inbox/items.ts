@@ -2,7 +2,9 @@ import type { InboxView, Notice, RequestRow, Session } from "../api/generated";
 import { matches, subjectName } from "../text/words";
 
 export type Item = { id: string; project: string | null } & (
-  { type: "request"; request: RequestRow } | { type: "turn"; session: Session } | { type: "notice"; notice: Notice }
+  | { type: "request"; request: RequestRow; members: RequestRow[] }
+  | { type: "turn"; session: Session }
+  | { type: "notice"; notice: Notice }
 );
 
 export interface Filter {
@@ -12,10 +14,15 @@ export interface Filter {
 
 function wordsOf(item: Item): (string | null)[] {
   switch (item.type) {
-    case "request": {
-      const { summary, session_title, branch, asker, risk } = item.request;
-      return [summary, session_title, branch, asker, risk, subjectName(item.request)];
-    }
+    case "request":
+      return item.members.flatMap((row) => [
+        row.summary,
+        row.session_title,
+        row.branch,
+        row.asker,
+        row.risk,
+        subjectName(row),
+      ]);
     case "turn":
       return [item.session.title, item.session.branch, item.session.agent_name, item.session.last_message];
     case "notice":
@@ -23,17 +30,39 @@ function wordsOf(item: Item): (string | null)[] {
   }
 }
 
+/** Equal for permission requests that one decision can answer. */
+export function twinKey({ id, kind, signature, cwd, risk, sample }: RequestRow): string {
+  return kind === "permission" && signature && !sample ? JSON.stringify([signature, cwd, risk]) : id;
+}
+
+/** Twins become one item, in the place and under the id of the oldest. */
+function joinTwins(requests: RequestRow[], separated: string[]): Item[] {
+  const items = new Map<string, Item & { type: "request" }>();
+  for (const request of requests) {
+    const twins = twinKey(request);
+    const key = separated.includes(twins) ? request.id : twins;
+    const item = items.get(key) ?? { type: "request", id: request.id, project: request.project, request, members: [] };
+    item.members.push(request);
+    items.set(key, item);
+  }
+  return [...items.values()];
+}
+
+export const twinsOf = (item: Item | undefined) =>
+  item?.type === "request" && item.members.length > 1 ? item.members : undefined;
+
 /** The inbox's groups, in the order in which they are shown. */
-export function groupItems(inbox: InboxView, { query, project }: Filter) {
+export function groupItems(inbox: InboxView, { query, project }: Filter, separated: string[]) {
   const keep = (items: Item[]) =>
     items.filter(
       (item) =>
         (project === null || item.project === project) && (!query || matches(query, [item.project, ...wordsOf(item)])),
     );
   const requests = (approvals: boolean) =>
-    inbox.requests
-      .filter(({ kind }) => (kind === "approval") === approvals)
-      .map((request): Item => ({ type: "request", id: request.id, project: request.project, request }));
+    joinTwins(
+      inbox.requests.filter(({ kind }) => (kind === "approval") === approvals),
+      separated,
+    );
   return {
     blocking: keep(requests(false)),
     approvals: keep(requests(true)),

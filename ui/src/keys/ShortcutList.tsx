@@ -20,6 +20,7 @@ const GROUPS: Record<string, [string, string][]> = {
   Lists: [
     ["Next row", "j"],
     ["Previous row", "k"],
+    ["Select several requests", "x"],
     ["Open transcript", "o"],
     ["Clear a notice or a finished turn", "backspace"],
     ["Search", "/"],

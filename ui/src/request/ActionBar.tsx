@@ -9,6 +9,7 @@ import { RiskMark } from "../components/RiskMark";
 import { Keys, spokenKeys } from "../keys/Keys";
 import { useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
+import { counted } from "../text/words";
 import { type Control, controlsOf, questionsOf } from "./choices";
 import { answerOf } from "./drafts";
 import type { Answering } from "./useAnswer";
@@ -25,7 +26,12 @@ export function ActionBar({ request, answering }: Props) {
   const [menu, setMenu] = useState<MenuName | null>(null);
   const controls = controlsOf(request);
   const primary = controls[0]?.choice;
-  const offersGrants = request.grant_offers.length > 0;
+  const reaches = [...new Map(request.grant_offers.map((offer) => [offer.reach, offer])).values()];
+  const offersGrants = reaches.length > 0;
+  const suggestion =
+    offersGrants && request.allowed_before
+      ? `You have allowed this ${counted(request.allowed_before, "time")}. “Don’t ask again” would spare you the next.`
+      : null;
   const hasVariants = (response: MenuName) =>
     controls.some(({ choice, variants }) => choice.response === response && variants.length > 0);
   const open = (name: MenuName) => {
@@ -88,15 +94,10 @@ export function ActionBar({ request, answering }: Props) {
       {...menuState("grants")}
       heading="Allow, and don’t ask again about"
       trigger={<Button label="Don’t ask again" icon={<ChevronDown />} unavailable={!ready} />}
-      items={request.grant_offers.map((offer) => ({
+      items={reaches.map((offer) => ({
         label: <AgentText text={offer.label} line />,
-        description: (
-          <>
-            <AgentText className="block code pattern" text={offer.pattern} />
-            <AgentText text={offer.description} line />
-          </>
-        ),
-        run: () => answering.remember(offer),
+        description: <AgentText className="block code pattern" text={offer.pattern} />,
+        run: () => answering.setGranting(offer.reach),
       }))}
     />
   ) : (
@@ -119,7 +120,7 @@ export function ActionBar({ request, answering }: Props) {
         <QuestionHints request={request} answering={answering} />
       ) : (
         <p className="hints">
-          <Consequence text={request.no_grant_because ?? primary?.consequence} />
+          <Consequence text={suggestion ?? request.no_grant_because ?? primary?.consequence} />
           {(offersGrants || hasVariants("approve")) && (
             <span className="hint-end">
               <Keys keys="shift+a" /> {offersGrants ? "don’t ask again" : "other ways to approve"}

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { RequestDetail, Subject } from "../api/generated";
 import { useRead } from "../api/reads";
 import { Headline } from "../components/Detail";
@@ -53,6 +54,7 @@ function Heading({ request }: { request: RequestDetail }) {
       )}
       {decided_by && state !== "canceled" && <AgentText text={`Decision: ${actorName(decided_by)}`} line />}
       {state === "open" && expires_at && <span>Open until {clock(expires_at)}</span>}
+      {state === "open" && request.judging && <span>The judge is looking. You can answer first</span>}
       {request.sample && <span>A sample: nothing will run</span>}
     </Headline>
   );
@@ -71,10 +73,12 @@ interface Props {
   answering?: Answering;
   /** Its session's screen already says where the session is. */
   inTranscript?: boolean;
+  /** Goes right below what is asked. */
+  children?: ReactNode;
 }
 
 /** A request from the top down: what is asked, why it matters, and its context. */
-export function RequestBody({ request, answering, inTranscript }: Props) {
+export function RequestBody({ request, answering, inTranscript, children }: Props) {
   const settled = request.state !== "open";
   return (
     <>
@@ -82,6 +86,7 @@ export function RequestBody({ request, answering, inTranscript }: Props) {
       {request.kind === "approval" && <Progress request={request} />}
       <Outcome request={request} />
       <SubjectView request={request} answering={answering} />
+      {children}
       {settled && <Timeline request={request} />}
       <Result request={request} />
       {(!inTranscript || request.kind === "permission") && <Place request={request} />}

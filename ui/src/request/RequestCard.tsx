@@ -1,4 +1,4 @@
-import type { RequestDetail } from "../api/generated";
+import type { RequestDetail, RequestRow } from "../api/generated";
 import { useRead } from "../api/reads";
 import { DetailBody } from "../components/Detail";
 import { Confirm } from "../components/Dialog";
@@ -7,7 +7,9 @@ import { RecentTalk } from "../sessions/RecentTalk";
 import { AgentText } from "../text/AgentText";
 import { ActionBar } from "./ActionBar";
 import { Composer } from "./Composer";
+import { GrantDialog } from "./GrantDialog";
 import { RequestBody } from "./RequestBody";
+import { Twins } from "./Twins";
 import { useAnswer } from "./useAnswer";
 import "./request.css";
 
@@ -15,6 +17,9 @@ interface Props {
   /** The person moved to this request themselves, so its answers work at once. */
   deliberate: boolean;
   inTranscript?: boolean;
+  /** It and the equal requests that get the same answer, if there are any. */
+  twins?: RequestRow[];
+  onSeparate?: () => void;
 }
 
 export function RequestCard({ id, ...props }: Props & { id: string }) {
@@ -23,11 +28,15 @@ export function RequestCard({ id, ...props }: Props & { id: string }) {
   return <LoadedCard key={id} request={request.data} {...props} />;
 }
 
-function LoadedCard({ request, deliberate, inTranscript }: Props & { request: RequestDetail }) {
-  const answering = useAnswer(request, deliberate);
-  const { composing, confirming } = answering;
+function LoadedCard({ request, deliberate, inTranscript, twins, onSeparate }: Props & { request: RequestDetail }) {
+  const answering = useAnswer(request, deliberate, twins);
+  const { composing, confirming, granting } = answering;
   const open = request.state === "open";
-  const body = <RequestBody request={request} answering={open ? answering : undefined} inTranscript={inTranscript} />;
+  const body = (
+    <RequestBody request={request} answering={open ? answering : undefined} inTranscript={inTranscript}>
+      {twins && <Twins rows={twins} onSeparate={onSeparate} />}
+    </RequestBody>
+  );
   return (
     <article className={inTranscript ? "request in-transcript" : "request"} aria-label="Request">
       {inTranscript ? (
@@ -46,6 +55,7 @@ function LoadedCard({ request, deliberate, inTranscript }: Props & { request: Re
       )}
       {open && composing && <Composer request={request} choice={composing} answering={answering} />}
       {open && !composing && <ActionBar request={request} answering={answering} />}
+      {open && granting && <GrantDialog request={request} reach={granting} answering={answering} />}
       {open && confirming && (
         <Confirm
           title={`${confirming.label}?`}

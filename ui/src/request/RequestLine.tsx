@@ -7,6 +7,7 @@ import {
   type LucideIcon,
   Pencil,
   Plug,
+  SquareCheckBig,
   SquareTerminal,
   Wrench,
 } from "lucide-react";
@@ -16,6 +17,7 @@ import { Row } from "../components/Row";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
 import { subjectName } from "../text/words";
+import { twinCount } from "./Twins";
 
 export const SUBJECT_ICONS: Record<SubjectKind, LucideIcon> = {
   command: SquareTerminal,
@@ -44,19 +46,28 @@ function fromRiskyPart({ summary, summary_focus }: RequestRow): string {
 }
 
 /** The title and branch tell apart the sessions of one project. Without them, the row names who asks. */
-export function RequestLine({ request }: { request: RequestRow }) {
+export function RequestLine({
+  request,
+  twins,
+  ticked,
+}: {
+  request: RequestRow;
+  twins?: RequestRow[];
+  ticked?: boolean;
+}) {
   const { project, session_title, branch, asker, kind, risk } = request;
-  const titled = session_title && kind !== "approval";
+  const titled = session_title && kind !== "approval" && !twins;
   return (
     <Row
-      icon={SUBJECT_ICONS[request.subject_kind]}
+      icon={ticked ? SquareCheckBig : SUBJECT_ICONS[request.subject_kind]}
+      tag={twins && twinCount(twins)}
       title={<Summary text={fromRiskyPart(request)} kind={request.subject_kind} />}
       sample={request.sample}
       time={<Age since={request.created_at} />}
       context={
         titled ? [project, session_title, branch] : [project, asker, request.action ?? branch ?? subjectName(request)]
       }
-      status={risk && <RiskMark risk={risk} />}
+      status={request.judging ? "The judge is looking" : risk && <RiskMark risk={risk} />}
     />
   );
 }

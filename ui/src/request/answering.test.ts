@@ -11,7 +11,7 @@ test.each([
   [command, ["d"], { type: "reject" }],
   [command, ["t"], { type: "hand_back" }],
   [command, ["D", "1"], { type: "reject", variant: "stop" }],
-  [command, ["A", "1"], { type: "approve", remember: { reach: "prefix", scope: "session" } }],
+
   [plan, ["a"], { type: "approve" }],
   [plan, ["A", "1"], { type: "approve", variant: "accept-edits" }],
   [questions, ["d"], { type: "reject" }],

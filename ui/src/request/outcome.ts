@@ -21,7 +21,7 @@ export async function renew({ id }: Request) {
 }
 
 /** Says what became of an answer, since its card leaves the inbox. */
-export function announce(request: Request) {
+export function announce(request: Request, twins: number) {
   const { id, kind, state, summary } = request;
   const view = { label: "View", run: () => navigate("history", { request: id }) };
   if (state === "failed") {
@@ -30,6 +30,8 @@ export function announce(request: Request) {
   } else if (kind === "approval" && state === "executed") {
     toast({ text: `Done: ${summary}`, action: view });
   } else if (state !== "open") {
-    toast({ text: `${eventName(state === "executed" ? "approved" : state, request)}: ${summary}` });
+    toast({
+      text: `${eventName(state === "executed" ? "approved" : state, request)}${twins > 0 ? ` ${twins + 1} times` : ""}: ${summary}`,
+    });
   }
 }

@@ -1,38 +1,33 @@
 import { useRef, useState } from "react";
-import { call, toCallError } from "../api/client";
-import type { Choice, GrantOffer, RequestDetail, Response } from "../api/generated";
-import { toast } from "../app/toasts";
+import type { Choice, Reach, Remember, RequestDetail, RequestRow, Response } from "../api/generated";
+import { answerAll } from "./answerAll";
 import { responseOf } from "./choices";
-import { forgetDraft, useDraft } from "./drafts";
+import { useDraft } from "./drafts";
 import { announce } from "./outcome";
 import { useArmed } from "./useArmed";
 
 export type Answering = ReturnType<typeof useAnswer>;
 
-/** Every way of answering one request goes through here. Its component must be keyed by the request's id. */
-export function useAnswer(request: RequestDetail, deliberate: boolean) {
+/** Every way of answering a request and its twins goes through here. Its component is keyed by the id. */
+export function useAnswer(request: RequestDetail, deliberate: boolean, members: RequestRow[] = [request]) {
   const [draft, updateDraft] = useDraft(request.id);
-  const armed = useArmed(deliberate);
+  const armed = useArmed(deliberate, members.map(({ id, risk }) => `${id} ${risk ?? ""}`).join());
   const [sent, setSent] = useState(false);
   // State is a render behind, and two presses can fall within one.
   const sending = useRef(false);
   const [confirming, setConfirming] = useState<Choice | null>(null);
+  const [granting, setGranting] = useState<Reach | null>(null);
   const ready = armed && !sent && request.state === "open";
 
   async function send(response: Response | null) {
     if (!ready || !response || sending.current) return;
     sending.current = true;
     setSent(true);
-    try {
-      const decided = await call("request.answer", { id: request.id, response });
-      forgetDraft(request.id);
-      announce(decided);
-    } catch (error) {
-      // A toast, because the card may be gone by now.
-      toast({ text: toCallError(error).message, problem: true });
-      sending.current = false;
-      setSent(false);
-    }
+    const [decided, ...more] = await answerAll(members, response);
+    if (decided) announce(decided, more.length);
+    if (decided?.id === request.id) return;
+    sending.current = false;
+    setSent(false);
   }
 
   const confirm = (choice: Choice) => void send(responseOf(request, choice, draft));
@@ -53,6 +48,8 @@ export function useAnswer(request: RequestDetail, deliberate: boolean) {
       if (choice.input && choice.input !== "answers") updateDraft({ composing: request.choices.indexOf(choice) });
       else submit(choice);
     },
-    remember: ({ reach, scope }: GrantOffer) => void send({ type: "approve", remember: { reach, scope } }),
+    granting,
+    setGranting,
+    remember: (remember: Remember) => void send({ type: "approve", remember }),
   };
 }

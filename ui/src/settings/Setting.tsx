@@ -51,7 +51,12 @@ export function SwitchSetting(props: Props<KeyOf<boolean>>) {
   );
 }
 
-export function NumberSetting({ unit, most, ...props }: Props<KeyOf<number>> & { unit: string; most: number }) {
+export function NumberSetting({
+  unit,
+  least = 1,
+  most,
+  ...props
+}: Props<KeyOf<number>> & { unit: string; least?: number; most: number }) {
   const id = useId();
   const stored = props.view.values[props.name];
   const [typed, setTyped] = useState<string | null>(null);
@@ -59,7 +64,7 @@ export function NumberSetting({ unit, most, ...props }: Props<KeyOf<number>> & {
   async function commit() {
     if (typed === null) return;
     const value = Number(typed);
-    const valid = Number.isInteger(value) && value >= 1 && value <= most;
+    const valid = typed.trim() !== "" && Number.isInteger(value) && value >= least && value <= most;
     setWrong(!valid);
     if (!valid) return;
     if (value !== stored) await save(props.name, value);
@@ -81,7 +86,7 @@ export function NumberSetting({ unit, most, ...props }: Props<KeyOf<number>> & {
           }}
         />
         <span className="muted">{unit}</span>
-        {wrong && <ErrorLine text={`Enter a whole number from 1 to ${most.toLocaleString("en")}.`} />}
+        {wrong && <ErrorLine text={`Enter a whole number from ${least} to ${most.toLocaleString("en")}.`} />}
       </div>
     </Setting>
   );

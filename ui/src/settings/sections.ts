@@ -4,7 +4,8 @@ import { ShortcutList } from "../keys/ShortcutList";
 import { ActionsSection } from "./actions/ActionsSection";
 import { Agents } from "./Agents";
 import { Grants } from "./Grants";
-import { General, Notifications } from "./Preferences";
+import { General } from "./General";
+import { Notifications } from "./Notifications";
 
 interface SettingsSection {
   id: string;
@@ -18,7 +19,7 @@ interface SettingsSection {
 export const SECTIONS: [SettingsSection, ...SettingsSection[]] = [
   { id: "general", label: "General", about: "How Sayso looks and what it keeps.", View: General },
   { id: "agents", label: "Agents", about: "Which agents bring their requests here.", View: Agents },
-  { id: "rules", label: "Permission rules", about: "What you have told Sayso not to ask again.", View: Grants },
+  { id: "rules", label: "Permission rules", about: "What Sayso approves without asking you.", View: Grants },
   {
     id: "actions",
     label: "Actions",

@@ -37,7 +37,9 @@ export async function openWindow(...open: RequestDetail[]) {
   function run(action: string, { id, response }: { id: string; response: Response }): unknown {
     if (action === "inbox.get") return { requests: open, your_turn: [], notices: [] };
     if (action === "settings.get") return { values: { "first_run.done": true }, managed: [] };
+    if (action === "grant.forecast") return { covered: 0, examples: [], denied: [], open: 0 };
     if (action === "request.get") return known.get(id);
+    if (action === "session.transcript") return { entries: [], earlier: null };
     if (action !== "request.answer") return [];
     answers.push([id, response]);
     setOpen(open.filter((request) => request.id !== id));

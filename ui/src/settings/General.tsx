@@ -1,7 +1,7 @@
 import { useRead } from "../api/reads";
 import { Button } from "../components/Button";
 import { Unread } from "../components/States";
-import { NumberSetting, save, Setting, SwitchSetting } from "./Setting";
+import { NumberSetting, save, Setting } from "./Setting";
 
 const THEMES = { system: "System", light: "Light", dark: "Dark" };
 const SECONDS_IN_A_DAY = 86_400;
@@ -48,26 +48,4 @@ export function General() {
       />
     </>
   );
-}
-
-const SWITCHES = [
-  ["notifications.permission", "Permission requests", "An agent wants to run a tool. Offers Allow and Deny."],
-  ["notifications.user_action", "Questions and plans", "An agent needs your answer."],
-  ["notifications.approval", "Approvals", "Something asks Sayso to do an action. Offers Allow and Deny."],
-  ["notifications.finished", "Finished turns", "An agent is done and waits for your next prompt."],
-  ["notifications.notice", "Notices", "Messages and warnings, which block nobody."],
-  [
-    "notifications.open_after_answer",
-    "Open the session after answering",
-    "Allow or Deny on a notification also opens this window.",
-  ],
-] as const;
-
-export function Notifications() {
-  const settings = useRead("settings.get", {});
-  const view = settings.data;
-  if (!view) return <Unread read={settings} what="the settings" />;
-  return SWITCHES.map(([name, label, about]) => (
-    <SwitchSetting key={name} view={view} name={name} label={label} about={about} />
-  ));
 }

@@ -1,0 +1,32 @@
+import { useEffect, useState } from "react";
+import { clock, day, HOUR, MINUTE } from "../text/time";
+import { save } from "./Setting";
+
+const MORNING_HOUR = 8;
+const LONGEST_TIMER = 24 * HOUR;
+
+function tomorrowMorning(): number {
+  const now = new Date();
+  return new Date(now.getFullYear(), now.getMonth(), now.getDate() + 1, MORNING_HOUR).getTime();
+}
+
+const snoozeUntil = (end: number) => void save("notifications.snoozed_until", new Date(end).toISOString());
+
+export const SNOOZES = [
+  { label: "For 30 minutes", run: () => snoozeUntil(Date.now() + 30 * MINUTE) },
+  { label: "For 1 hour", run: () => snoozeUntil(Date.now() + HOUR) },
+  { label: "Until tomorrow", run: () => snoozeUntil(tomorrowMorning()) },
+];
+
+/** When a snooze ends, in words, or null once it has. */
+export function useSnoozeEnd(until: string | null | undefined): string | null {
+  const [wakes, setWakes] = useState(0);
+  const left = until ? Date.parse(until) - Date.now() : 0;
+  useEffect(() => {
+    if (left <= 0) return;
+    const timer = setTimeout(() => setWakes(wakes + 1), Math.min(left, LONGEST_TIMER));
+    return () => clearTimeout(timer);
+  }, [left, wakes]);
+  if (!until || left <= 0) return null;
+  return day(until) === "Today" ? clock(until) : `${clock(until)}, ${day(until)}`;
+}
