@@ -91,6 +91,8 @@ test("requests are answered, and found in History, by keyboard alone", async ({ 
   expect(await decisionOf(first)).toEqual({ behavior: "allow" });
   expect(await decisionOf(session.hook("PermissionRequest", grantable))).toEqual({ behavior: "allow" });
 
+  // Keys are off until the dialog has gone.
+  await window.stopsShowing("Allow and save");
   await pressEach(window, "g", "h");
   await window.shows("git push --force");
   await pressEach(window, "/", ..."second".split(""));
