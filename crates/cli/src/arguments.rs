@@ -147,22 +147,42 @@ pub enum Command {
     /// Read or change settings
     #[command(subcommand, after_help = "Example:\n  sayso config set notifications.finished false")]
     Config(ConfigCommand),
+    /// Set up the optional model judge
+    #[command(subcommand, after_help = "Example:\n  sayso judge test")]
+    Judge(JudgeCommand),
     /// Serve the enabled actions as MCP tools, on stdio
     #[command(after_help = "Example:\n  claude mcp add sayso -- sayso mcp")]
     Mcp,
     /// Check the inbox and each agent's connection
     #[command(after_help = "Example:\n  sayso doctor")]
     Doctor,
-    /// Remove Sayso from every agent's configuration
+    /// Remove Sayso from every agent's configuration, and its keys from the keyring
     #[command(after_help = "Example:\n  sayso uninstall --purge")]
     Uninstall {
-        /// Also delete the history, settings and logs
+        /// Also delete the history, settings, logs and the file of secrets
         #[arg(long)]
         purge: bool,
         /// Do not ask first
         #[arg(long, short)]
         yes: bool,
     },
+}
+
+#[derive(Subcommand)]
+pub enum JudgeCommand {
+    /// Show where the judge is, and whether a key is set
+    #[command(after_help = "Example:\n  sayso judge status")]
+    Status,
+    /// Read a key from stdin, and keep it for the judge's present address
+    #[command(after_help = "Example:\n  sayso judge key < key.txt")]
+    Key {
+        /// Delete the key instead
+        #[arg(long)]
+        clear: bool,
+    },
+    /// Ask the judge to rate a harmless example
+    #[command(after_help = "Example:\n  sayso judge test")]
+    Test,
 }
 
 #[derive(Args)]

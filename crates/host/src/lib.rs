@@ -5,14 +5,16 @@ mod logging;
 mod ownership;
 mod server;
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 pub use logging::start_logging;
 pub use ownership::{app_has_gone, app_is_open, core_is_running};
 use sayso_agents::HookCommand;
 use sayso_inbox::{Config, Inbox, ManagedFiles, Registry};
 use sayso_ipc::{Home, Listener};
+use sayso_judge::ModelJudge;
 use sayso_model::{Error, Result};
+use sayso_secrets::Secrets;
 use sayso_store::Store;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
@@ -51,6 +53,7 @@ impl Host {
         home.create()?;
         let ownership = ownership::take(home, options.role).await?;
         let app_wants_it = CancellationToken::new();
+        let judge = options.judge();
         let database = home.database();
         let inbox = Inbox::open(Config {
             store: Store::open(&database)
@@ -59,8 +62,8 @@ impl Host {
             data_folder: home.folder().to_owned(),
             user_home: std::env::home_dir().unwrap_or_default(),
             agents: sayso_agents::SUPPORTED.iter().map(|agent| (agent.adapter)()).collect(),
-            judge: None,
-            actions: actions::all(&options, &app_wants_it),
+            judge: Some(judge.clone()),
+            actions: actions::all(&options, &judge, &app_wants_it),
             managed_files: ManagedFiles::of_this_system(),
             grace: GRACE,
         })
@@ -94,8 +97,12 @@ impl Options {
         HookCommand { program: self.cli.clone(), home: self.home.chosen_folder().map(PathBuf::from) }
     }
 
+    fn judge(&self) -> Arc<ModelJudge> {
+        Arc::new(ModelJudge::new(Arc::new(Secrets::of(self.home.folder()))))
+    }
+
     /// Every action that a host with these options would offer, without starting one.
     pub fn registry(&self) -> Result<Registry> {
-        Registry::with(actions::all(self, &CancellationToken::new()))
+        Registry::with(actions::all(self, &self.judge(), &CancellationToken::new()))
     }
 }

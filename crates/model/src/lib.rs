@@ -15,6 +15,7 @@ mod policy;
 mod preview;
 mod profile;
 mod quiet_hours;
+pub mod redaction;
 mod report;
 mod request;
 mod response;

@@ -281,10 +281,32 @@ notices: Array<Notice>, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type JudgeKey = { 
+/**
+ * The only origin that it is sent to.
+ */
+origin: string, store: SecretStore, };
+
 /**
  * The API that the model judge speaks.
  */
 export type JudgeProvider = "off" | "openai" | "anthropic";
+
+export type JudgeStatus = { 
+/**
+ * The scheme, host and port that calls go to.
+ */
+origin: string | null, 
+/**
+ * Why there is no origin.
+ */
+problem: string | null, 
+/**
+ * The origin is this computer.
+ */
+local: boolean, key: JudgeKey | null, };
+
+export type JudgeTrial = { example: string, risk: Risk, reason: string, millis: number, };
 
 export type Kind = "permission" | "user_action" | "approval";
 
@@ -938,7 +960,11 @@ query?: string, event?: Event,
 /**
  * The `seq` of the last item of the page read before.
  */
-before?: number, limit?: number, }; output: Array<HistoryItem> };
+before?: number, limit?: number, 
+/**
+ * Gives each summary in full, however long.
+ */
+whole?: boolean, }; output: Array<HistoryItem> };
   "history.stats": { input: { 
 /**
  * How many days, today included.
@@ -1132,6 +1158,10 @@ content: string,
  * From a preview. The call fails if the preview would now differ.
  */
 fingerprint?: string, }; output: LibraryResult };
+  "judge.status": { input: Record<symbol, never>; output: JudgeStatus };
+  "judge.key.set": { input: { key: string, }; output: JudgeStatus };
+  "judge.key.clear": { input: Record<symbol, never>; output: JudgeStatus };
+  "judge.test": { input: Record<symbol, never>; output: JudgeTrial };
   "request.sample": { input: Record<symbol, never>; output: null };
   "core.hand_over": { input: Record<symbol, never>; output: null };
 }

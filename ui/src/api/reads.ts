@@ -13,6 +13,7 @@ const TOPICS: Record<string, Topic[] | undefined> = {
   grant: ["grants"],
   agent: ["agents"],
   settings: ["settings", "policies"],
+  judge: ["settings", "policies"],
   action: ["policies"],
   policy: ["policies"],
   prompt: ["prompts"],

@@ -5,6 +5,7 @@ import { ActionsSection } from "./actions/ActionsSection";
 import { Agents } from "./Agents";
 import { Grants } from "./Grants";
 import { General } from "./General";
+import { Judge } from "./Judge";
 import { Notifications } from "./Notifications";
 
 interface SettingsSection {
@@ -20,6 +21,7 @@ export const SECTIONS: [SettingsSection, ...SettingsSection[]] = [
   { id: "general", label: "General", about: "How Sayso looks and what it keeps.", View: General },
   { id: "agents", label: "Agents", about: "Which agents bring their requests here.", View: Agents },
   { id: "rules", label: "Permission rules", about: "What Sayso approves without asking you.", View: Grants },
+  { id: "judge", label: "Model judge", about: "A model can rate what no rule decides.", View: Judge },
   {
     id: "actions",
     label: "Actions",

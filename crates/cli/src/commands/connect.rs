@@ -8,6 +8,7 @@ use std::{
 
 use sayso_agents::{ConfigPlan, SUPPORTED};
 use sayso_model::Error;
+use sayso_secrets::Secrets;
 use serde_json::{Value, json};
 
 use super::reply_words::Word;
@@ -35,7 +36,7 @@ pub fn disconnect(context: &Context, target: &AgentTarget) -> Done {
     Ok(())
 }
 
-pub fn uninstall(context: &Context, purge: bool, yes: bool) -> Done {
+pub async fn uninstall(context: &Context, purge: bool, yes: bool) -> Done {
     let folder = context.home.folder();
     if purge && sayso_host::core_is_running(&context.home) {
         return Err(Stop::new(Exit::Error, "Sayso is running. Quit the app or `sayso serve`, then purge"));
@@ -46,13 +47,21 @@ pub fn uninstall(context: &Context, purge: bool, yes: bool) -> Done {
         agents.insert(agent.id.to_owned(), apply(context, &(agent.installer)().plan_disconnect()?, yes)?);
     }
     if purge {
-        confirm(&format!("Delete the history, settings and logs in {}?", folder.display()), yes)?;
+        confirm(&format!("Delete the history, settings, keys and logs in {}?", folder.display()), yes)?;
+    }
+    // Before the purge, which deletes the list of these items.
+    let keyring_items = Secrets::of(folder).empty_keyring().await.map_err(|error| {
+        Error::failed(format!("No agent uses Sayso now, but its keyring items and its data are still there. {error}"))
+    })?;
+    if purge {
         delete_data(folder)
             .map_err(|error| Error::failed(format!("Cannot delete all of {}: {error}", folder.display())))?;
     }
     let data =
         if purge { "Its data is deleted.".to_owned() } else { format!("Your data stays in {}.", folder.display()) };
-    context.show(&json!({ "agents": agents, "purged": purge }), |_| format!("No agent uses Sayso now. {data}"));
+    let keys = if keyring_items > 0 { " Its keys are out of the keyring." } else { "" };
+    let result = json!({ "agents": agents, "keyring_items": keyring_items, "purged": purge });
+    context.show(&result, |_| format!("No agent uses Sayso now.{keys} {data}"));
     Ok(())
 }
 
@@ -84,6 +93,7 @@ fn confirm(question: &str, yes: bool) -> Done {
 fn delete_data(folder: &Path) -> io::Result<()> {
     let is_ours = |name: &str| {
         name.starts_with("sayso.db")
+            || name.starts_with(sayso_secrets::FILE_NAME)
             || (name.starts_with("sayso.") && name.ends_with(".log"))
             || matches!(name, "sayso.sock" | "core.lock" | "app.lock" | "rules.toml" | "pipe-name")
     };

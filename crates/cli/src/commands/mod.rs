@@ -6,6 +6,7 @@ mod ask;
 mod check;
 mod connect;
 mod doctor;
+mod judge;
 mod listings;
 mod preferences;
 mod reply;
@@ -45,7 +46,7 @@ async fn dispatch(context: &Context, command: Command) -> Done {
         Command::Hook { .. } => Err(Stop::new(Exit::Usage, "`hook` takes no flags before it")),
         Command::Connect { target, mcp } => connect::connect(context, &target, mcp),
         Command::Disconnect(target) => connect::disconnect(context, &target),
-        Command::Uninstall { purge, yes } => connect::uninstall(context, purge, yes),
+        Command::Uninstall { purge, yes } => connect::uninstall(context, purge, yes).await,
         Command::Doctor => doctor::run(context).await,
         Command::List { state, kind, limit } => listings::requests(context, &state, kind, limit).await,
         Command::Show { id } => listings::show(context, &id).await,
@@ -69,6 +70,7 @@ async fn dispatch(context: &Context, command: Command) -> Done {
         }
         Command::Policy(command) => preferences::policy(context, command).await,
         Command::Config(command) => preferences::config(context, command).await,
+        Command::Judge(command) => judge::run(context, command).await,
         Command::Mcp => mcp::serve(context.home.clone()).await,
     }
 }

@@ -4,15 +4,19 @@ mod agents;
 mod hand_over;
 mod sample;
 
+use std::sync::Arc;
+
 use sayso_inbox::Action;
+use sayso_judge::ModelJudge;
 use tokio_util::sync::CancellationToken;
 
 use crate::Options;
 
-pub(crate) fn all(options: &Options, app_wants_it: &CancellationToken) -> Vec<Action> {
+pub(crate) fn all(options: &Options, judge: &Arc<ModelJudge>, app_wants_it: &CancellationToken) -> Vec<Action> {
     let mut actions = Vec::new();
     actions.extend(agents::actions(options.hook_command()));
     actions.extend(sayso_prompts::actions(sayso_prompts::Places::from_environment()));
+    actions.extend(sayso_judge::actions(judge));
     actions.push(sample::action(options.clone()));
     actions.push(hand_over::action(options.clone(), app_wants_it.clone()));
     actions

@@ -1,0 +1,139 @@
+import { useId, useState } from "react";
+import type { JudgeProvider, JudgeStatus, SettingsView } from "../api/generated";
+import { FROM_DISK, useRead } from "../api/reads";
+import { Button } from "../components/Button";
+import { Fact, Section } from "../components/Facts";
+import { RiskMark } from "../components/RiskMark";
+import { ErrorLine, Unread } from "../components/States";
+import { keyName } from "../keys/useKeys";
+import { JudgeKey } from "./JudgeKey";
+import { JudgeTest } from "./JudgeTest";
+import { NumberSetting, save, Setting } from "./Setting";
+import "./judge.css";
+
+const LONGEST_WAIT_SECS = 600;
+
+export function Judge() {
+  const settings = useRead("settings.get", {});
+  const status = useRead("judge.status", {});
+  const view = settings.data;
+  if (!view) return <Unread read={settings} what="the settings" />;
+  const { values } = view;
+  const on = values["judge.provider"] !== "off";
+  return (
+    <>
+      <Setting view={view} name="judge.provider" label="Provider" about="The API that the model speaks.">
+        <div className="segments" role="group" aria-label="Provider">
+          <Provider view={view} provider="off" label="Off" />
+          <Provider view={view} provider="openai" label="OpenAI-compatible" />
+          <Provider view={view} provider="anthropic" label="Anthropic" />
+        </div>
+      </Setting>
+      {on && (
+        <>
+          <TextSetting
+            view={view}
+            name="judge.url"
+            label="URL"
+            about="Empty for the provider’s own. Ollama is at http://localhost:11434."
+            problem={status.data?.problem}
+          />
+          <TextSetting view={view} name="judge.model" label="Model" about="Its name, as the server spells it." />
+        </>
+      )}
+      {status.error && <ErrorLine text={status.error.message} />}
+      {status.data && (on || status.data.key) && <JudgeKey view={view} status={status.data} />}
+      {on && (
+        <>
+          <NumberSetting
+            view={view}
+            name="judge.timeout_secs"
+            label="Wait for it"
+            about="The request is in your inbox meanwhile, and you can answer first."
+            unit="seconds"
+            most={LONGEST_WAIT_SECS}
+          />
+          {/* A result is about one set-up, so it goes when that changes. */}
+          <JudgeTest key={JSON.stringify([values, status.data?.key])} />
+        </>
+      )}
+      <Explanation status={status.data} idle={on && (values["triage.paused"] || values["triage.profile"] === "off")} />
+    </>
+  );
+}
+
+function Provider({ view, provider, label }: { view: SettingsView; provider: JudgeProvider; label: string }) {
+  const capped = view.managed.includes("judge.provider");
+  // The preview fails where the change would, so it tells which provider an administrator permits.
+  const change = { action: "settings.set", args: { key: "judge.provider", value: provider } };
+  const permitted = useRead("action.preview", change, { ...FROM_DISK, enabled: capped }).isSuccess;
+  return (
+    <Button
+      label={label}
+      aria-pressed={view.values["judge.provider"] === provider}
+      unavailable={capped && !permitted}
+      onClick={() => void save("judge.provider", provider)}
+    />
+  );
+}
+
+interface TextProps {
+  view: SettingsView;
+  name: "judge.url" | "judge.model";
+  label: string;
+  about: string;
+  problem?: string | null;
+}
+
+function TextSetting({ problem, ...props }: TextProps) {
+  const id = useId();
+  const stored = props.view.values[props.name];
+  const [typed, setTyped] = useState<string | null>(null);
+  async function commit() {
+    if (typed === null) return;
+    if (typed === stored || (await save(props.name, typed))) setTyped((now) => (now === typed ? null : now));
+  }
+  return (
+    <Setting {...props} field={id}>
+      <div className="judge-field">
+        <input
+          id={id}
+          type="text"
+          spellCheck={false}
+          autoCapitalize="off"
+          aria-invalid={Boolean(problem)}
+          value={typed ?? stored}
+          onChange={(event) => setTyped(event.target.value)}
+          onBlur={() => void commit()}
+          onKeyDown={(event) => {
+            if (keyName(event.nativeEvent) === "enter") void commit();
+          }}
+        />
+        {problem && <ErrorLine text={problem} />}
+      </div>
+    </Setting>
+  );
+}
+
+function Explanation({ status, idle }: { status?: JudgeStatus; idle: boolean }) {
+  const destination = status?.origin && `to ${status.origin}${status.local ? ", on this computer" : ""}`;
+  return (
+    <div className="judge-explanation">
+      {idle && <p className="strong">Automatic approval is off or paused, so the judge is not asked.</p>}
+      <Section title="What each answer does" ruled={false}>
+        <dl className="facts">
+          <Fact label={<RiskMark risk="low" />}>Approved silently. History keeps the reason.</Fact>
+          <Fact label={<RiskMark risk="medium" />}>Approved, with a brief notice.</Fact>
+          <Fact label={<RiskMark risk="high" />}>Comes to you, as does an error, a late answer or an odd one.</Fact>
+        </dl>
+      </Section>
+      <Section title="What is sent" note={destination} ruled={false}>
+        <p className="supporting">
+          Only calls that no rule decides: the tool, its whole input and its folder, with what looks like a secret
+          masked. Never the conversation, and never what must be asked, such as a deletion. A model can be wrong or
+          misled, and masking can miss a secret.
+        </p>
+      </Section>
+    </div>
+  );
+}
