@@ -34,6 +34,7 @@ pub fn run(context: Context, instance: Instance, with_window: bool) -> tauri::Re
         Notifications::start(inbox.clone(), move |destination| window::open_at(&handle, destination))
     });
 
+    let mut running = Some((notifications, host));
     let code = app.run_return(move |app, event| match event {
         RunEvent::Ready => {
             tray::install(app, inbox.clone());
@@ -44,14 +45,16 @@ pub fn run(context: Context, instance: Instance, with_window: bool) -> tauri::Re
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::open(app),
+        // Here and not below, since on macOS Quit ends the process before the loop returns.
+        RunEvent::Exit => {
+            // From now on a new launch waits its turn, and does not ring an app that is leaving.
+            doorbell.abort();
+            if let Some((notifications, host)) = running.take() {
+                block_on(notifications.stop());
+                block_on(host.stop());
+            }
+        }
         _ => {}
-    });
-
-    // From here a new launch waits its turn, and does not ring an app that is leaving.
-    doorbell.abort();
-    block_on(async {
-        notifications.stop().await;
-        host.stop().await;
     });
     Ok(if code == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
