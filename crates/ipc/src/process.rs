@@ -63,7 +63,7 @@ fn inspect(pid: u32) -> Option<(ProcessId, Option<u32>)> {
 #[cfg(not(target_os = "linux"))]
 fn inspect(pid: u32) -> Option<(ProcessId, Option<u32>)> {
     use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
-    let mut system = System::new();
+    let mut system = System::new().ok()?;
     let wanted = [Pid::from_u32(pid)];
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&wanted), false, ProcessRefreshKind::nothing());
     let found = system.process(wanted[0])?;

@@ -28,7 +28,7 @@ pub fn connect_blocking(home: &Home) -> io::Result<BlockingStream> {
 }
 
 pub async fn connect(home: &Home) -> io::Result<Stream> {
-    local_socket::traits::tokio::Stream::connect(name(home)?).await
+    <Stream as local_socket::traits::tokio::Stream>::connect(name(home)?).await
 }
 
 impl Acceptor {
