@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use sayso_notify::Notifications;
+use sayso_notify::{Notifications, Reading};
 use tauri::{
     AppHandle, Context, RunEvent,
     async_runtime::{block_on, spawn},
@@ -30,14 +30,16 @@ pub fn run(context: Context, instance: Instance, with_window: bool) -> tauri::Re
         let app = handle.clone();
         move || window::open(&app)
     }));
-    let notifications = block_on(async {
-        Notifications::start(inbox.clone(), move |destination| window::open_at(&handle, destination))
+    let (readings, notifications) = block_on(async {
+        let readings = Reading::follow(inbox.clone());
+        let open = move |destination| window::open_at(&handle, destination);
+        (readings.clone(), Notifications::start(inbox, readings, open))
     });
 
     let mut running = Some((notifications, host));
     let code = app.run_return(move |app, event| match event {
         RunEvent::Ready => {
-            tray::install(app, inbox.clone());
+            tray::install(app, readings.clone());
             if with_window {
                 window::open(app);
             }

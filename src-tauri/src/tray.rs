@@ -1,16 +1,16 @@
 //! The tray icon, with the count of what needs the person.
 
-use std::{panic, time::Duration};
+use std::panic;
 
-use futures_util::FutureExt;
 use sayso_inbox::Inbox;
-use sayso_model::{Caller, InboxView, Topic};
+use sayso_model::{Caller, Settings, SettingsView};
+use sayso_notify::Readings;
 use serde_json::json;
 use tauri::{
-    AppHandle, Wry,
+    AppHandle, Manager, Wry,
     image::Image,
     include_image,
-    menu::{MenuBuilder, MenuItem},
+    menu::{CheckMenuItem, MenuBuilder, MenuItem},
     tray::{MouseButton, MouseButtonState, TrayIcon, TrayIconBuilder, TrayIconEvent},
 };
 
@@ -30,19 +30,22 @@ const ICONS: [Image<'static>; 11] = [
     include_image!("icons/tray/9.png"),
     include_image!("icons/tray/more.png"),
 ];
-/// Changes within this time share one count.
-const GATHER: Duration = Duration::from_millis(100);
+
+/// The settings that the menu switches, with their labels.
+const SWITCHES: [(&str, &str); 2] =
+    [("triage.paused", "Pause auto-approval"), ("notifications.paused", "Pause notifications")];
 
 struct Tray {
     icon: TrayIcon,
     status: MenuItem<Wry>,
+    switches: Vec<CheckMenuItem<Wry>>,
 }
 
 /// Without a tray Sayso goes on, and launching it again opens the window.
-pub fn install(app: &AppHandle, inbox: Inbox) {
+pub fn install(app: &AppHandle, readings: Readings) {
     // On Linux the tray library is loaded at this point, and a missing one is reported by a panic.
     match panic::catch_unwind(panic::AssertUnwindSafe(|| Tray::build(app))) {
-        Ok(Ok(tray)) => drop(tauri::async_runtime::spawn(tray.follow(inbox))),
+        Ok(Ok(tray)) => drop(tauri::async_runtime::spawn(tray.follow(readings))),
         Ok(Err(error)) => tracing::warn!(%error, "there is no tray icon"),
         Err(_) => {
             tracing::warn!("there is no tray icon: its library is missing");
@@ -54,16 +57,27 @@ pub fn install(app: &AppHandle, inbox: Inbox) {
 impl Tray {
     fn build(app: &AppHandle) -> tauri::Result<Self> {
         let status = MenuItem::new(app, describe(0), false, None::<&str>)?;
-        let menu = MenuBuilder::new(app).item(&status).text("open", "Open Sayso").separator().text("quit", "Quit");
+        let mut menu = MenuBuilder::new(app).item(&status).text("open", "Open Sayso").separator();
+        let mut switches = Vec::new();
+        for (key, label) in SWITCHES {
+            let switch = CheckMenuItem::with_id(app, key, label, true, false, None::<&str>)?;
+            menu = menu.item(&switch);
+            switches.push(switch);
+        }
+        let chosen = switches.clone();
         let icon = TrayIconBuilder::with_id("sayso")
             .icon(ICONS[0].clone())
             .tooltip("Sayso")
-            .menu(&menu.build()?)
+            .menu(&menu.separator().text("quit", "Quit").build()?)
             .show_menu_on_left_click(false)
-            .on_menu_event(|app, event| match event.id.as_ref() {
+            .on_menu_event(move |app, event| match event.id.as_ref() {
                 "open" => window::open(app),
                 "quit" => app.exit(0),
-                _ => {}
+                key => {
+                    if let Some(switch) = chosen.iter().find(|switch| switch.id() == key) {
+                        tauri::async_runtime::spawn(store(app.state::<Inbox>().inner().clone(), switch.clone()));
+                    }
+                }
             })
             .on_tray_icon_event(|icon, event| {
                 if let TrayIconEvent::Click { button: MouseButton::Left, button_state: MouseButtonState::Up, .. } =
@@ -73,33 +87,45 @@ impl Tray {
                 }
             })
             .build(app)?;
-        Ok(Self { icon, status })
+        Ok(Self { icon, status, switches })
     }
 
-    async fn follow(self, inbox: Inbox) {
-        let mut changes = inbox.subscribe(&Caller::app());
+    async fn follow(self, mut readings: Readings) {
         let mut shown = 0;
-        loop {
-            match inbox.call::<InboxView>(&Caller::app(), "inbox.get", json!({})).await {
-                Ok(view) => {
-                    let count = view.requests.len() + view.your_turn.len();
-                    if count != shown && self.show(count).is_ok() {
-                        shown = count;
-                    }
-                }
-                Err(error) => tracing::warn!(%error, "could not count for the tray icon"),
+        readings.mark_changed();
+        while readings.changed().await.is_ok() {
+            let Some(reading) = readings.borrow_and_update().clone() else { continue };
+            if reading.count() != shown && self.show_count(reading.count()).is_ok() {
+                shown = reading.count();
             }
-            while !matches!(changes.next().await.topic, Topic::Requests | Topic::Sessions | Topic::All) {}
-            tokio::time::sleep(GATHER).await;
-            while changes.next().now_or_never().is_some() {}
+            for switch in &self.switches {
+                show_setting(switch, &reading.settings);
+            }
         }
     }
 
-    fn show(&self, count: usize) -> tauri::Result<()> {
+    fn show_count(&self, count: usize) -> tauri::Result<()> {
         self.status.set_text(describe(count))?;
         self.icon.set_tooltip(Some(format!("Sayso: {}", describe(count).to_lowercase())))?;
         self.icon.set_icon(Some(ICONS[count.min(ICONS.len() - 1)].clone()))
     }
+}
+
+/// The menu has ticked the switch already. An administrator's file may overrule that.
+async fn store(inbox: Inbox, switch: CheckMenuItem<Wry>) {
+    let Ok(value) = switch.is_checked() else { return };
+    let args = json!({ "key": switch.id().as_ref(), "value": value });
+    match inbox.call::<SettingsView>(&Caller::app(), "settings.set", args).await {
+        Ok(settings) => show_setting(&switch, &settings.values),
+        Err(error) => {
+            tracing::warn!(%error, "could not change a setting from the tray");
+            let _ = switch.set_checked(!value);
+        }
+    }
+}
+
+fn show_setting(switch: &CheckMenuItem<Wry>, settings: &Settings) {
+    let _ = switch.set_checked(settings.get(switch.id().as_ref()).is_ok_and(|value| value == true));
 }
 
 fn describe(count: usize) -> String {

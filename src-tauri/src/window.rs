@@ -33,6 +33,10 @@ pub fn take_destination(windows: State<'_, Windows>) -> Option<Destination> {
     lock(&windows.destination).take()
 }
 
+pub fn is_open(app: &AppHandle) -> bool {
+    app.get_webview_window(LABEL).is_some()
+}
+
 pub fn open_at(app: &AppHandle, destination: Destination) {
     *lock(&app.state::<Windows>().destination) = Some(destination);
     if let Err(error) = app.emit("navigate", ()) {

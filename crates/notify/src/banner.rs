@@ -3,7 +3,9 @@
 //! Invariant: Allow answers only what the banner shows whole and what is not high risk. Otherwise the button opens
 //! the request. Every word that an agent chose has its hidden characters spelled out.
 
-use sayso_model::{Choice, Kind, Notice, RequestRow, Response, Risk, Session, SubjectKind, text};
+use std::collections::BTreeSet;
+
+use sayso_model::{Choice, Kind, Notice, NoticeKind, RequestRow, Response, Risk, Session, SubjectKind, text};
 use serde::Serialize;
 
 const NAME_LIMIT: usize = 40;
@@ -54,6 +56,16 @@ impl Button {
     }
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Weight {
+    /// Of low urgency, and without a sound.
+    Quiet,
+    #[default]
+    Passing,
+    /// Someone waits for the answer, so the banner should not time out.
+    Lasting,
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Banner {
     pub title: String,
@@ -61,40 +73,51 @@ pub struct Banner {
     pub text: String,
     pub context: String,
     pub buttons: Vec<Button>,
-    /// Someone waits for the answer, so the banner should not time out.
-    pub stays: bool,
+    pub weight: Weight,
+    /// The ids of the requests that Allow and Deny answer.
+    pub answers: Vec<String>,
     pub destination: Destination,
 }
 
 /// In each constructor, `room` is how many columns of text the system's banner is sure to show.
 impl Banner {
-    pub fn request(row: &RequestRow, choices: &[Choice], room: usize) -> Self {
+    /// For one request, or for the same one from several sessions. Each comes with its choices.
+    pub fn request(twins: &[(&RequestRow, Vec<Choice>)], room: usize) -> Self {
+        let Some((row, _)) = twins.first() else { return Self::default() };
         let whole = text::visible_line(&row.summary);
         let shown = fit(&whole, room);
         let is_cut = row.summary_is_cut || shown != whole;
-        let buttons = buttons(row, choices, is_cut);
-        let caution = match row.risk {
-            Some(Risk::High) => Some("High risk"),
-            _ if is_cut && buttons.contains(&Button::Confirm) => Some("Not shown in full"),
-            _ => None,
+        let buttons = buttons(twins, is_cut);
+        let caution = if twins.iter().any(|(row, _)| row.risk == Some(Risk::High)) {
+            Some("High risk")
+        } else {
+            (is_cut && buttons.contains(&Button::Confirm)).then_some("Not shown in full")
         };
         let asker = match &row.subagent {
             Some(subagent) => format!("{} ({})", name(&row.asker), name(subagent)),
             None => name(&row.asker),
         };
+        let asked_by = match twins.len() {
+            1 => row.session_title.clone(),
+            count => Some(format!("Asked {count} times; one answer for all")),
+        };
         Self {
             title: title(row.project.as_deref(), &format!("{asker} {}", wish(row))),
             text: shown,
-            context: joined([
-                row.sample.then_some("Sample"),
-                caution,
-                row.session_title.as_deref(),
-                row.branch.as_deref(),
-            ]),
+            context: joined([row.sample.then_some("Sample"), caution, asked_by.as_deref(), row.branch.as_deref()]),
             buttons,
-            stays: true,
-            destination: Destination { session_key: row.session_key.clone(), request_id: Some(row.id.clone()) },
+            weight: Weight::Lasting,
+            answers: twins.iter().map(|(row, _)| row.id.clone()).collect(),
+            destination: Destination {
+                // The inbox shows twins as one row, where a session has only its own.
+                session_key: row.session_key.clone().filter(|_| twins.len() == 1),
+                request_id: Some(row.id.clone()),
+            },
         }
+    }
+
+    pub fn as_reminder(&self) -> Self {
+        Self { title: format!("Still waiting: {}", self.title), ..self.clone() }
     }
 
     pub fn finished(session: &Session, room: usize) -> Self {
@@ -115,6 +138,7 @@ impl Banner {
             title: title(notice.project.as_deref(), &format!("{source}: notice")),
             text: line(&notice.title, room),
             context: notice.body.as_deref().map(|body| line(body, room)).unwrap_or_default(),
+            weight: if notice.kind == NoticeKind::Approved { Weight::Quiet } else { Weight::Passing },
             destination: Destination { session_key: notice.session_key.clone(), request_id: notice.request_id.clone() },
             ..Self::default()
         }
@@ -131,22 +155,39 @@ impl Banner {
         }
     }
 
-    pub fn overflow() -> Self {
+    /// Stands for the rest of a burst: for each thing, its project and whether it is a request.
+    pub fn summary(folded: &[(Option<&str>, bool)], room: usize) -> Self {
+        let requests = folded.iter().filter(|(_, is_request)| *is_request).count();
+        let counts = [(requests, "request"), (folded.len() - requests, "update")]
+            .into_iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, noun)| format!("{count} more {noun}{}", if count == 1 { "" } else { "s" }));
+        let projects: BTreeSet<&str> = folded.iter().filter_map(|(project, _)| *project).collect();
         Self {
             title: "More is waiting in Sayso".to_owned(),
-            text: "Open the inbox to see all of it.".to_owned(),
+            text: counts.collect::<Vec<_>>().join(", "),
+            context: line(&Vec::from_iter(projects).join(", "), room),
+            weight: if requests > 0 { Weight::Lasting } else { Weight::Passing },
             ..Self::default()
         }
     }
 }
 
-fn buttons(row: &RequestRow, choices: &[Choice], is_cut: bool) -> Vec<Button> {
-    if row.kind == Kind::UserAction {
+/// What all the twins accept, with the caution that the strictest of them needs.
+fn buttons(twins: &[(&RequestRow, Vec<Choice>)], is_cut: bool) -> Vec<Button> {
+    if twins.iter().any(|(row, _)| row.kind == Kind::UserAction) {
         return vec![Button::Answer];
     }
-    let accepting = |response: Response| choices.iter().find(|choice| choice.accepts(&response));
-    let allow = accepting(Response::approve()).map(|choice| {
-        if is_cut || choice.confirm || row.risk == Some(Risk::High) { Button::Confirm } else { Button::Allow }
+    let accepting = |response: Response| -> Option<Vec<&Choice>> {
+        twins.iter().map(|(_, choices)| choices.iter().find(|choice| choice.accepts(&response))).collect()
+    };
+    let is_high_risk = twins.iter().any(|(row, _)| row.risk == Some(Risk::High));
+    let allow = accepting(Response::approve()).map(|choices| {
+        if is_cut || is_high_risk || choices.iter().any(|choice| choice.confirm) {
+            Button::Confirm
+        } else {
+            Button::Allow
+        }
     });
     let deny = accepting(Response::reject(None)).map(|_| Button::Deny);
     allow.into_iter().chain(deny).collect()

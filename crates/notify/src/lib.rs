@@ -3,26 +3,29 @@
 //! Invariant: nothing here can hold up the inbox. It is one more caller of the gate, and a notification service that
 //! is missing, slow or restarted costs only notifications.
 
+mod attention;
 mod backend;
 mod banner;
 mod notifier;
+mod reading;
+mod screen;
 mod source;
 
-use std::{sync::Arc, time::Duration};
-
-use sayso_inbox::Inbox;
-use sayso_model::{Caller, Topic};
-use tokio::{
-    sync::{Notify, mpsc, oneshot},
-    task::JoinHandle,
-};
+use std::time::Duration;
 
 pub use banner::Destination;
 use notifier::Notifier;
+pub use reading::{Reading, Readings};
+use sayso_inbox::Inbox;
+use sayso_model::Timestamp;
+use tokio::{
+    sync::{mpsc, oneshot},
+    task::JoinHandle,
+};
 
-/// Changes within this time of a reading share the next one, so that a burst of them costs little.
-const GATHER: Duration = Duration::from_millis(50);
 const STOP_WITHIN: Duration = Duration::from_secs(2);
+/// A timer stands still while the computer sleeps, so a long one is set again from the clock.
+const LONGEST_TIMER: Duration = Duration::from_secs(300);
 
 pub struct Notifications {
     stop: oneshot::Sender<()>,
@@ -31,9 +34,9 @@ pub struct Notifications {
 
 impl Notifications {
     /// Needs a tokio runtime. `open` is called when a press asks for the window, and at no other time.
-    pub fn start(inbox: Inbox, open: impl Fn(Destination) + Send + Sync + 'static) -> Self {
+    pub fn start(inbox: Inbox, readings: Readings, open: impl Fn(Destination) + Send + Sync + 'static) -> Self {
         let (stop, stopped) = oneshot::channel();
-        Self { stop, task: tokio::spawn(run(inbox, Box::new(open), stopped)) }
+        Self { stop, task: tokio::spawn(run(inbox, readings, Box::new(open), stopped)) }
     }
 
     /// Withdraws what is on screen, since nobody would hear a press on it.
@@ -45,36 +48,31 @@ impl Notifications {
     }
 }
 
-async fn run(inbox: Inbox, open: notifier::Open, mut stopped: oneshot::Receiver<()>) {
+async fn run(inbox: Inbox, mut readings: Readings, open: notifier::Open, mut stopped: oneshot::Receiver<()>) {
     let (sender, mut events) = mpsc::unbounded_channel();
     let backend = match backend::Native::connect(sender).await {
         Ok(backend) => backend,
         Err(error) => return tracing::warn!(%error, "notifications are unavailable"),
     };
-    let stale = Arc::new(Notify::new());
-    let watcher = tokio::spawn(watch(inbox.subscribe(&Caller::app()), Arc::clone(&stale)));
     let mut notifier = Notifier::new(inbox, backend, open);
-    notifier.refresh().await;
     loop {
+        let reading = readings.borrow_and_update().clone();
+        let due = match &reading {
+            Some(reading) => notifier.reconcile(reading, chrono::Local::now().fixed_offset()).await,
+            None => None,
+        };
         tokio::select! {
             biased;
             _ = &mut stopped => break,
             Some(event) = events.recv() => notifier.handle(event).await,
-            () = stale.notified() => {
-                notifier.refresh().await;
-                tokio::time::sleep(GATHER).await;
-            }
+            Ok(()) = readings.changed() => {}
+            () = sleep_until(due) => {}
         }
     }
-    watcher.abort();
     notifier.withdraw_all().await;
 }
 
-async fn watch(mut changes: sayso_inbox::Changes, stale: Arc<Notify>) {
-    loop {
-        let topic = changes.next().await.topic;
-        if matches!(topic, Topic::Requests | Topic::Sessions | Topic::Notices | Topic::Settings | Topic::All) {
-            stale.notify_one();
-        }
-    }
+async fn sleep_until(due: Option<Timestamp>) {
+    let Some(due) = due else { return std::future::pending().await };
+    tokio::time::sleep((due - sayso_model::now()).to_std().unwrap_or_default().min(LONGEST_TIMER)).await;
 }

@@ -11,7 +11,7 @@ use sayso_model::{Error, Result};
 use tokio::task::JoinHandle;
 
 use super::{Backend, CLICK, Event, Events, Handle, compose, unavailable};
-use crate::banner::Banner;
+use crate::banner::{Banner, Weight};
 
 pub struct NotificationCenter {
     events: Events,
@@ -40,6 +40,9 @@ impl Backend for NotificationCenter {
     async fn show(&mut self, banner: &Banner) -> Result<Handle> {
         let mut notification = compose(banner);
         notification.subtitle(&banner.context);
+        if banner.weight == Weight::Quiet {
+            notification.interruption_level(notify_rust::InterruptionLevel::Passive);
+        }
         if banner.buttons.is_empty() {
             // Without a button, the library polls to learn of a dismissal.
             notification.action(CLICK, "Open");

@@ -16,7 +16,7 @@ pub use windows::Toasts as Native;
 #[cfg(all(unix, not(target_os = "macos")))]
 pub use xdg::Daemon as Native;
 
-use crate::banner::Banner;
+use crate::banner::{Banner, Weight};
 
 /// The action that a click on the banner itself reports.
 const CLICK: &str = "default";
@@ -46,6 +46,13 @@ pub trait Backend: Send {
     const ROOM: usize;
 
     async fn show(&mut self, banner: &Banner) -> Result<Handle>;
+
+    /// Changes a banner that is on screen, drawing as little attention as the system allows.
+    async fn replace(&mut self, handle: &Handle, banner: &Banner) -> Result<Handle> {
+        self.withdraw(handle).await?;
+        self.show(&Banner { weight: Weight::Quiet, ..banner.clone() }).await
+    }
+
     async fn withdraw(&mut self, handle: &Handle) -> Result<()>;
 }
 

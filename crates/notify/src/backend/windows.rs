@@ -2,10 +2,10 @@
 
 use async_trait::async_trait;
 use sayso_model::Result;
-use winrt_toast_reborn::{Action, DismissalReason, Toast, ToastDuration, ToastManager};
+use winrt_toast_reborn::{Action, Audio, DismissalReason, Toast, ToastDuration, ToastManager, content::audio::Sound};
 
 use super::{Backend, CLICK, Event, Events, Handle, unavailable};
-use crate::banner::Banner;
+use crate::banner::{Banner, Weight};
 
 /// The `identifier` of tauri.conf.json, which the installer gives to the Start menu's shortcut.
 const APP_ID: &str = "app.sayso.desktop";
@@ -53,7 +53,11 @@ impl Backend for Toasts {
         let mut toast = Toast::new();
         toast.text1(banner.title.as_str()).text2(banner.text.as_str()).text3(banner.context.as_str());
         toast.tag(&handle.id).group(GROUP).launch(CLICK);
-        toast.duration(if banner.stays { ToastDuration::Long } else { ToastDuration::Short });
+        match banner.weight {
+            Weight::Quiet => toast.audio(Audio::new(Sound::None)),
+            Weight::Passing => toast.duration(ToastDuration::Short),
+            Weight::Lasting => toast.duration(ToastDuration::Long),
+        };
         for button in &banner.buttons {
             toast.action(Action::new(button.label(), button.id(), ""));
         }

@@ -13,11 +13,12 @@ use tokio::task::JoinHandle;
 use zbus::{Connection, MatchRule, Message, MessageStream, Variant, message::Type};
 
 use super::{Backend, CLICK, Event, Events, Handle, compose, unavailable};
-use crate::banner::Banner;
+use crate::banner::{Banner, Weight};
 
 const SERVICE: &str = "org.freedesktop.Notifications";
 const PATH: &str = "/org/freedesktop/Notifications";
 const BUS: &str = "org.freedesktop.DBus";
+const LOW_URGENCY: u8 = 0;
 const CALL_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Daemon {
@@ -50,16 +51,23 @@ impl Daemon {
         Ok(Self { bus, listener })
     }
 
-    async fn notify(&self, banner: &Banner) -> zbus::Result<Handle> {
+    /// `replaces` is 0 for a new banner.
+    async fn notify(&self, banner: &Banner, replaces: u32) -> zbus::Result<Handle> {
         let reply = self.bus.call_method(Some(SERVICE), PATH, Some(SERVICE), "GetCapabilities", &()).await?;
         let Notification { appname, icon, summary, body, actions, timeout, .. } =
             adapt(banner, &reply.body().deserialize::<Vec<String>>()?);
         let mut hints = HashMap::from([("desktop-entry", Variant::from("sayso-desktop"))]);
-        if let (true, Some(id)) = (banner.stays, &banner.destination.request_id) {
+        if banner.weight == Weight::Quiet {
+            hints.insert("urgency", Variant::from(LOW_URGENCY));
+        }
+        if banner.weight == Weight::Quiet || replaces != 0 {
+            hints.insert("suppress-sound", Variant::from(true));
+        }
+        if let Some(id) = banner.answers.first() {
             // dunst then replaces a banner that a crash left behind.
             hints.insert("x-dunst-stack-tag", Variant::from(id.as_str()));
         }
-        let arguments = (appname, 0_u32, icon, summary, body, actions, hints, i32::from(timeout));
+        let arguments = (appname, replaces, icon, summary, body, actions, hints, i32::from(timeout));
         let reply = self.bus.call_method(Some(SERVICE), PATH, Some(SERVICE), "Notify", &arguments).await?;
         Ok(handle_from(&reply, reply.body().deserialize()?))
     }
@@ -76,7 +84,15 @@ impl Backend for Daemon {
     const ROOM: usize = 160;
 
     async fn show(&mut self, banner: &Banner) -> Result<Handle> {
-        self.notify(banner).await.map_err(unavailable)
+        self.notify(banner, 0).await.map_err(unavailable)
+    }
+
+    async fn replace(&mut self, handle: &Handle, banner: &Banner) -> Result<Handle> {
+        // To a daemon that has started since, the id would mean another banner.
+        let owner = self.bus.call_method(Some(BUS), "/", Some(BUS), "GetNameOwner", &SERVICE).await;
+        let owner: String = owner.and_then(|reply| reply.body().deserialize()).map_err(unavailable)?;
+        let id = if owner == handle.service { handle.id.parse().map_err(unavailable)? } else { 0 };
+        self.notify(banner, id).await.map_err(unavailable)
     }
 
     async fn withdraw(&mut self, handle: &Handle) -> Result<()> {
@@ -96,7 +112,7 @@ fn adapt(banner: &Banner, capabilities: &[String]) -> Notification {
         notification.actions.clear();
     }
     notification.action(CLICK, "Open").icon("sayso-desktop");
-    notification.timeout(if banner.stays { Timeout::Never } else { Timeout::Default }).finalize()
+    notification.timeout(if banner.weight == Weight::Lasting { Timeout::Never } else { Timeout::Default }).finalize()
 }
 
 fn escape(text: &str) -> String {

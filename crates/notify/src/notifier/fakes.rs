@@ -5,11 +5,14 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use async_trait::async_trait;
 use sayso_model::{
     Choice, Error, ErrorCode, InboxView, Notice, RequestRow, Response, ResponseKind, Result, Session, Settings,
+    Timestamp,
 };
 use serde_json::json;
 
 use super::Notifier;
 use crate::{
+    Reading,
+    attention::Now,
     backend::{Backend, Event, Handle},
     banner::{Banner, Destination},
     source::Source,
@@ -26,9 +29,11 @@ pub struct World {
     pub answers: Vec<(String, Response)>,
     /// The name of the running notification service.
     pub service: Option<String>,
+    /// Also the number of banners that it has shown as new.
     pub last_id: u32,
     pub screen: Vec<(Handle, Banner)>,
     pub opened: Vec<Destination>,
+    pub now: Now,
 }
 
 #[derive(Clone)]
@@ -42,15 +47,6 @@ impl Shared {
 
 #[async_trait]
 impl Source for Shared {
-    async fn view(&self) -> Result<InboxView> {
-        let World { requests, your_turn, notices, .. } = &*self.world();
-        Ok(InboxView { requests: requests.clone(), your_turn: your_turn.clone(), notices: notices.clone() })
-    }
-
-    async fn settings(&self) -> Result<Settings> {
-        Ok(self.world().settings.clone())
-    }
-
     async fn choices(&self, _: &str) -> Result<Vec<Choice>> {
         Ok(self.world().choices.clone())
     }
@@ -81,6 +77,11 @@ impl Backend for Shared {
         Ok(handle)
     }
 
+    async fn replace(&mut self, handle: &Handle, banner: &Banner) -> Result<Handle> {
+        self.world().screen.iter_mut().find(|(shown, _)| shown == handle).unwrap().1 = banner.clone();
+        Ok(handle.clone())
+    }
+
     async fn withdraw(&mut self, handle: &Handle) -> Result<()> {
         self.world().screen.retain(|(shown, _)| shown != handle);
         Ok(())
@@ -89,7 +90,9 @@ impl Backend for Shared {
 
 pub struct Desk {
     shared: Shared,
-    pub notifier: Notifier<Shared, Shared>,
+    notifier: Notifier<Shared, Shared>,
+    /// When the notifier asked to be called again.
+    pub timer: Option<Timestamp>,
 }
 
 impl Desk {
@@ -99,7 +102,7 @@ impl Desk {
         let shared = Shared(Arc::new(Mutex::new(World { choices, service: Some("first".into()), ..World::default() })));
         let window = shared.clone();
         let open = Box::new(move |destination| window.world().opened.push(destination));
-        let mut desk = Self { notifier: Notifier::new(shared.clone(), shared.clone(), open), shared };
+        let mut desk = Self { notifier: Notifier::new(shared.clone(), shared.clone(), open), shared, timer: None };
         desk.change(before).await;
         desk
     }
@@ -114,7 +117,30 @@ impl Desk {
 
     pub async fn change(&mut self, change: impl FnOnce(&mut World)) {
         change(&mut self.world());
-        self.notifier.refresh().await;
+        let (reading, now) = {
+            let World { requests, your_turn, notices, settings, now, .. } = &*self.world();
+            let view = InboxView { requests: requests.clone(), your_turn: your_turn.clone(), notices: notices.clone() };
+            (Reading::new(view, settings.clone()), *now)
+        };
+        self.timer = self.notifier.reconcile(&reading, now).await;
+    }
+
+    pub async fn set(&mut self, key: &str, value: &str) {
+        self.change(|world| world.settings = world.settings.with(key, &value.into()).unwrap()).await;
+    }
+
+    pub async fn wait(&mut self, seconds: i64) {
+        self.change(|world| world.now += chrono::TimeDelta::seconds(seconds)).await;
+    }
+
+    pub async fn hear(&mut self, event: Event) {
+        self.notifier.handle(event).await;
+        self.change(|_| ()).await;
+    }
+
+    pub async fn dismiss(&mut self, position: usize) {
+        let (handle, _) = self.world().screen.remove(position);
+        self.hear(Event::Closed(handle)).await;
     }
 
     pub fn texts(&self) -> Vec<String> {
@@ -130,7 +156,7 @@ impl Desk {
     }
 
     pub async fn press(&mut self, position: usize, action: &str) {
-        self.notifier.handle(Event::Pressed(self.handle(position), action.to_owned())).await;
+        self.hear(Event::Pressed(self.handle(position), action.to_owned())).await;
     }
 
     pub async fn start_service(&mut self, name: &str) {
@@ -138,7 +164,7 @@ impl Desk {
             let mut world = self.world();
             (world.service, world.last_id, world.screen) = (Some(name.to_owned()), 0, Vec::new());
         }
-        self.notifier.handle(Event::ServiceStarted(name.to_owned())).await;
+        self.hear(Event::ServiceStarted(name.to_owned())).await;
     }
 }
 
@@ -146,7 +172,8 @@ impl Desk {
 pub fn command(command: &str) -> RequestRow {
     serde_json::from_value(json!({
         "id": command, "kind": "permission", "state": "open", "subject_kind": "command", "summary": command,
-        "summary_is_cut": false, "question_count": 0, "risk": "medium", "created_at": sayso_model::now(),
+        "summary_is_cut": false, "summary_focus": 0, "judging": false,
+        "question_count": 0, "risk": "medium", "created_at": sayso_model::now(),
         "asker": "Claude Code", "session_key": "claude-code:1", "project": "tidepool", "sample": false,
     }))
     .unwrap()

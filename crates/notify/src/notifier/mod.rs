@@ -1,247 +1,255 @@
-//! Keeps the banners on screen equal to what the inbox holds, and acts on presses.
+//! Keeps the banners on screen in step with what the inbox holds, and acts on presses.
 //!
-//! Invariant: a press answers the request that its banner was made for, with a button that the banner offered.
+//! Invariant: a press answers the requests that its banner stood for, with a button that the banner offered.
 
+#[cfg(test)]
+mod attention_tests;
 #[cfg(test)]
 mod fakes;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 
-use sayso_model::{ErrorCode, InboxView, Kind, Notice, RequestRow, Result, Session, Settings, Timestamp};
+use chrono::TimeDelta;
+use sayso_model::{ErrorCode, Settings, Timestamp};
 
 use crate::{
+    Reading,
+    attention::{self, Hold, Item, Key, Now},
     backend::{Backend, Event, Handle},
     banner::{Banner, Button, Destination},
+    screen::{Screen, Shown},
     source::Source,
 };
 
-/// Of requests, and again of everything else. What arrives beyond it shares one banner.
-const MOST_ON_SCREEN: usize = 10;
-/// Banners that have left the screen are remembered for a while, since a press may still be on its way.
-const MOST_REMEMBERED: usize = 100;
+/// With this many banners from the last `BURST` still on screen, further ones fold into the summary.
+const MOST_IN_A_BURST: usize = 3;
+const BURST: TimeDelta = TimeDelta::seconds(10);
 /// A service that crashes on a banner, and is started again, must not be sent it for ever.
-const MOST_SHOWINGS: u8 = 5;
+const MOST_RETRIES: u8 = 4;
 
 pub type Open = Box<dyn Fn(Destination) + Send + Sync>;
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-enum Key {
-    Request(String),
-    Turn(String, Option<Timestamp>),
-    Notice(String),
-    Overflow,
-    LostPress,
-}
-
-enum Item<'a> {
-    Request(&'a RequestRow),
-    Turn(&'a Session),
-    Notice(&'a Notice),
-}
-
-#[derive(PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Status {
+    /// It is to have a banner, as soon as nothing holds that back.
+    #[default]
+    Due,
     /// It had its banner, or is not to have one.
     Announced,
-    /// The overflow banner stands for it.
+    /// The summary stands for it.
     Folded,
-    /// The service could not be reached. It is shown when one starts.
+    /// The service could not be reached. It is due again when one starts.
     Missed,
-    /// To be shown again at the next refresh.
-    Due,
 }
 
+#[derive(Default)]
 struct Entry {
     status: Status,
-    showings: u8,
-}
-
-struct Shown {
-    key: Key,
-    handle: Handle,
-    banner: Banner,
+    parts: Vec<String>,
+    announced_at: Option<Timestamp>,
+    reminded: bool,
+    retries: u8,
 }
 
 pub struct Notifier<S, B> {
     source: S,
-    backend: B,
+    screen: Screen<B>,
     open: Open,
-    settings: Settings,
+    open_after_answer: bool,
     has_read: bool,
     entries: HashMap<Key, Entry>,
-    on_screen: Vec<Shown>,
-    gone: VecDeque<Shown>,
 }
 
 impl<S: Source, B: Backend> Notifier<S, B> {
     pub fn new(source: S, backend: B, open: Open) -> Self {
-        let (entries, on_screen, gone) = Default::default();
-        Self { source, backend, open, settings: Settings::default(), has_read: false, entries, on_screen, gone }
+        let screen = Screen::new(backend);
+        Self { source, screen, open, open_after_answer: false, has_read: false, entries: HashMap::new() }
     }
 
-    pub async fn refresh(&mut self) {
-        if let Err(error) = self.reconcile().await {
-            tracing::warn!(%error, "could not read the inbox for notifications");
+    /// Returns the time at which to call it again even if nothing changes: a reminder, or the end of a hold.
+    pub async fn reconcile(&mut self, Reading { view, settings }: &Reading, now: Now) -> Option<Timestamp> {
+        self.open_after_answer = settings.open_after_answer;
+        let items = attention::items(view);
+        let present: HashSet<&Key> = items.iter().map(|(key, _)| key).collect();
+        let is_own = |key: &Key| matches!(key, Key::Summary | Key::LostPress);
+        self.screen.withdraw(|shown| !is_own(&shown.key) && !present.contains(&shown.key)).await;
+
+        let mut known = std::mem::take(&mut self.entries);
+        let (mut timers, mut folded, mut has_folded_more) = (Vec::new(), Vec::new(), false);
+        for (key, item) in &items {
+            // At start-up, finished turns and notices are old news. Requests still wait.
+            let status = if self.has_read || item.is_request() { Status::Due } else { Status::Announced };
+            let mut entry = known.remove(key).unwrap_or_else(|| Entry { status, ..Entry::default() });
+            self.follow_changes(key, item, &mut entry).await;
+            let hold = self.hold_back(key, item, &mut entry, settings, now).await;
+            if hold.is_none() && entry.status == Status::Due {
+                entry.status = self.announce(key, item, entry.reminded, now).await;
+                entry.announced_at = Some(now.to_utc());
+                has_folded_more |= entry.status == Status::Folded;
+            }
+            if entry.status == Status::Folded {
+                folded.push((item.project(), item.is_request()));
+            }
+            timers.extend(match (entry.status, hold) {
+                (Status::Due, Some(Hold::Until(end))) => Some(end),
+                _ => entry.reminder(item, settings),
+            });
+            self.entries.insert(key.clone(), entry);
         }
+        self.summarise(&folded, has_folded_more, now).await;
+        self.has_read = true;
+        timers.into_iter().min()
     }
 
+    /// Follow it with `reconcile`.
     pub async fn handle(&mut self, event: Event) {
         match event {
             Event::Pressed(handle, action) => self.press(&handle, &action).await,
-            Event::Closed(handle) => drop(self.retire(|shown| shown.handle == handle)),
-            Event::ServiceStarted(service) => self.show_requests_again(&service).await,
+            Event::Closed(handle) => drop(self.screen.forget(|shown| shown.handle == handle)),
+            Event::ServiceStarted(service) => self.retry_requests(&service),
         }
     }
 
     pub async fn withdraw_all(&mut self) {
-        self.withdraw(|_| true).await;
+        self.screen.withdraw(|_| true).await;
     }
 
-    async fn reconcile(&mut self) -> Result<()> {
-        self.settings = self.source.settings().await?;
-        let view = self.source.view().await?;
-        let items: Vec<_> = items(&view).map(|item| (item.key(), item.is_wanted(&self.settings), item)).collect();
-
-        let present: HashSet<&Key> = items.iter().map(|(key, ..)| key).collect();
-        self.entries.retain(|key, _| present.contains(key));
-        let mut kept: HashSet<&Key> = items.iter().filter(|(_, wanted, _)| *wanted).map(|(key, ..)| key).collect();
-        if self.entries.iter().any(|(key, entry)| entry.status == Status::Folded && kept.contains(key)) {
-            kept.insert(&Key::Overflow);
+    async fn follow_changes(&mut self, key: &Key, item: &Item<'_>, entry: &mut Entry) {
+        let before = std::mem::replace(&mut entry.parts, item.parts());
+        if before == entry.parts {
+            return;
         }
-        self.withdraw(|shown| shown.key != Key::LostPress && !kept.contains(&shown.key)).await;
-
-        for (key, wanted, item) in &items {
-            let showings = match self.entries.get(key) {
-                None => 1,
-                Some(Entry { status: Status::Due, showings }) => showings + 1,
-                Some(_) => continue,
-            };
-            // At start-up, finished turns and notices are old news. Requests still wait.
-            let is_news = self.has_read || key.is_request();
-            let status = if *wanted && is_news { self.announce(key, item).await? } else { Status::Announced };
-            self.entries.insert(key.clone(), Entry { status, showings });
+        let has_grown = entry.parts.iter().any(|part| !before.contains(part));
+        let is_all_new = entry.parts.iter().all(|part| !before.contains(part));
+        let is_on_screen = self.screen.get(key).is_some();
+        if item.is_request() && (is_all_new || (has_grown && !is_on_screen)) {
+            // Someone new is blocked, and nothing on screen says so.
+            *entry = Entry { parts: item.parts(), ..Entry::default() };
+        } else if is_on_screen {
+            let banner = self.banner(item).await;
+            self.screen.update(key, banner).await;
         }
-        self.has_read = true;
-        Ok(())
     }
 
-    async fn announce(&mut self, key: &Key, item: &Item<'_>) -> Result<Status> {
-        let alike = self.on_screen.iter().filter(|shown| shown.key.is_request() == key.is_request());
-        if alike.count() >= MOST_ON_SCREEN {
-            if !self.on_screen.iter().any(|shown| shown.key == Key::Overflow) {
-                self.show(Key::Overflow, Banner::overflow()).await;
+    /// Applies the settings to the entry, and returns what keeps it from a banner.
+    async fn hold_back(
+        &mut self,
+        key: &Key,
+        item: &Item<'_>,
+        entry: &mut Entry,
+        settings: &Settings,
+        now: Now,
+    ) -> Option<Hold> {
+        if !item.is_wanted(settings) {
+            (entry.status, entry.announced_at) = (Status::Announced, None);
+            self.screen.withdraw(|shown| shown.key == *key).await;
+            return None;
+        }
+        if entry.reminder(item, settings).is_some_and(|due| due <= now) {
+            (entry.status, entry.reminded) = (Status::Due, true);
+        }
+        let hold = item.hold(settings, now)?;
+        if entry.status == Status::Folded || self.screen.get(key).is_some() {
+            entry.status = Status::Due;
+            self.screen.withdraw(|shown| shown.key == *key).await;
+        }
+        Some(hold)
+    }
+
+    async fn announce(&mut self, key: &Key, item: &Item<'_>, is_reminder: bool, now: Now) -> Status {
+        let is_in_burst = |shown: &&Shown| now - shown.since < BURST && ![key, &Key::Summary].contains(&&shown.key);
+        if item.may_fold() && self.screen.showing().iter().filter(is_in_burst).count() >= MOST_IN_A_BURST {
+            self.screen.withdraw(|shown| shown.key == *key).await;
+            return Status::Folded;
+        }
+        let banner = self.banner(item).await;
+        let banner = if is_reminder { banner.as_reminder() } else { banner };
+        if self.screen.show(key, banner, now).await { Status::Announced } else { Status::Missed }
+    }
+
+    async fn banner(&mut self, item: &Item<'_>) -> Banner {
+        match item {
+            Item::Requests(rows) => {
+                let mut twins = Vec::new();
+                for row in rows {
+                    // Without its choices it has no buttons, and a click still opens it.
+                    twins.push((*row, self.source.choices(&row.id).await.unwrap_or_default()));
+                }
+                Banner::request(&twins, B::ROOM)
             }
-            return Ok(Status::Folded);
-        }
-        let banner = match item {
-            Item::Request(row) => Banner::request(row, &self.source.choices(&row.id).await?, B::ROOM),
             Item::Turn(session) => Banner::finished(session, B::ROOM),
             Item::Notice(notice) => Banner::notice(notice, B::ROOM),
-        };
-        Ok(self.show(key.clone(), banner).await)
-    }
-
-    async fn show(&mut self, key: Key, banner: Banner) -> Status {
-        match self.backend.show(&banner).await {
-            Ok(handle) => {
-                self.on_screen.push(Shown { key, handle, banner });
-                Status::Announced
-            }
-            Err(error) => {
-                tracing::warn!(%error, "could not show a notification");
-                Status::Missed
-            }
         }
     }
 
-    /// Notes that banners have left the screen, and returns them.
-    fn retire(&mut self, which: impl Fn(&Shown) -> bool) -> Vec<(Key, Handle)> {
-        let mut retired = Vec::new();
-        for shown in self.on_screen.extract_if(.., |shown| which(shown)) {
-            retired.push((shown.key.clone(), shown.handle.clone()));
-            self.gone.push_front(shown);
-        }
-        self.gone.truncate(MOST_REMEMBERED);
-        retired
-    }
-
-    async fn withdraw(&mut self, which: impl Fn(&Shown) -> bool) {
-        for (_, handle) in self.retire(which) {
-            if let Err(error) = self.backend.withdraw(&handle).await {
-                tracing::debug!(%error, "could not withdraw a notification");
-            }
+    /// The summary alerts once in a burst, and otherwise changes quietly.
+    async fn summarise(&mut self, folded: &[(Option<&str>, bool)], has_folded_more: bool, now: Now) {
+        if folded.is_empty() {
+            self.screen.withdraw(|shown| shown.key == Key::Summary).await;
+        } else if has_folded_more && self.screen.get(&Key::Summary).is_none_or(|shown| now - shown.since >= BURST) {
+            self.screen.show(&Key::Summary, Banner::summary(folded, B::ROOM), now).await;
+        } else {
+            self.screen.update(&Key::Summary, Banner::summary(folded, B::ROOM)).await;
         }
     }
 
-    async fn show_requests_again(&mut self, service: &str) {
-        let lost = self.retire(|shown| shown.handle.service != service);
+    fn retry_requests(&mut self, service: &str) {
+        let lost = self.screen.forget(|shown| shown.handle.service != service);
+        let was_lost = |key: &Key| lost.iter().any(|(lost, _)| lost == key);
         for (key, entry) in &mut self.entries {
-            let is_unseen = entry.status == Status::Missed || lost.iter().any(|(lost, _)| lost == key);
-            if key.is_request() && is_unseen && entry.showings < MOST_SHOWINGS {
-                entry.status = Status::Due;
+            let is_unseen = match entry.status {
+                Status::Missed => true,
+                Status::Folded => was_lost(&Key::Summary),
+                _ => was_lost(key),
+            };
+            if matches!(key, Key::Request(..)) && is_unseen && entry.retries < MOST_RETRIES {
+                (entry.status, entry.retries) = (Status::Due, entry.retries + 1);
             }
         }
-        self.refresh().await;
     }
 
     async fn press(&mut self, handle: &Handle, action: &str) {
-        let Some(shown) = self.on_screen.iter().chain(&self.gone).find(|shown| shown.handle == *handle) else {
-            return;
-        };
-        let banner = shown.banner.clone();
-        let button = banner.buttons.iter().copied().find(|button| button.id() == action);
-        let opens = match (button, button.and_then(Button::response), &banner.destination.request_id) {
-            (Some(button), Some(response), Some(id)) => match self.source.answer(id, response).await {
-                Ok(()) => self.settings.open_after_answer,
-                // The gate has the last word on what a notification may allow.
-                Err(error) if error.code == ErrorCode::Refused => true,
-                Err(error) => {
-                    self.withdraw(|shown| shown.key == Key::LostPress).await;
-                    self.show(Key::LostPress, Banner::press_lost(&banner, button, &error.message, B::ROOM)).await;
-                    false
-                }
-            },
-            _ => true,
+        let Some(banner) = self.screen.banner_of(handle).cloned() else { return };
+        let opens = match banner.buttons.iter().find(|button| button.id() == action) {
+            Some(button) => self.answer(&banner, *button).await,
+            None => true,
         };
         if opens {
             (self.open)(banner.destination);
         }
         // Some services leave a banner up after a press.
-        self.withdraw(|shown| shown.handle == *handle).await;
+        self.screen.withdraw(|shown| shown.handle == *handle).await;
     }
-}
 
-fn items(view: &InboxView) -> impl Iterator<Item = Item<'_>> {
-    let requests = view.requests.iter().map(Item::Request);
-    requests.chain(view.your_turn.iter().map(Item::Turn)).chain(view.notices.iter().rev().map(Item::Notice))
-}
-
-impl Key {
-    fn is_request(&self) -> bool {
-        matches!(self, Self::Request(_))
-    }
-}
-
-impl Item<'_> {
-    fn key(&self) -> Key {
-        match self {
-            Self::Request(row) => Key::Request(row.id.clone()),
-            Self::Turn(session) => Key::Turn(session.key.clone(), session.turn_ended_at),
-            Self::Notice(notice) => Key::Notice(notice.id.clone()),
+    /// Returns whether to open the window.
+    async fn answer(&mut self, banner: &Banner, button: Button) -> bool {
+        let Some(response) = button.response() else { return true };
+        let mut errors = Vec::new();
+        for id in &banner.answers {
+            errors.extend(self.source.answer(id, response.clone()).await.err());
         }
-    }
-
-    fn is_wanted(&self, settings: &Settings) -> bool {
-        match self {
-            Self::Request(row) => match row.kind {
-                Kind::Permission => settings.notify_permission,
-                Kind::UserAction => settings.notify_user_action,
-                Kind::Approval => settings.notify_approval,
-            },
-            Self::Turn(_) => settings.notify_finished,
-            Self::Notice(_) => settings.notify_notice,
+        // The gate has the last word on what a notification may allow.
+        if errors.iter().any(|error| error.code == ErrorCode::Refused) {
+            return true;
         }
+        let Some(error) = errors.first() else { return self.open_after_answer };
+        let why = match banner.answers.len() {
+            1 => error.message.clone(),
+            all => format!("For {} of {all}: {error}", errors.len()),
+        };
+        let lost = Banner::press_lost(banner, button, &why, B::ROOM);
+        // It belongs to no burst.
+        self.screen.show(&Key::LostPress, lost, Now::default()).await;
+        false
+    }
+}
+
+impl Entry {
+    /// When its one reminder is due, if that is still to come.
+    fn reminder(&self, item: &Item<'_>, settings: &Settings) -> Option<Timestamp> {
+        let is_left = !self.reminded && matches!(self.status, Status::Announced | Status::Folded);
+        Some(self.announced_at.filter(|_| is_left)? + item.reminds_after(settings)?)
     }
 }

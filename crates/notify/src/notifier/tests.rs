@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use sayso_model::{Response, Risk, SubjectKind};
+use sayso_model::{Kind, RequestRow, Response, Risk, Session, SubjectKind};
 
 use super::{fakes::*, *};
 
@@ -108,7 +108,7 @@ async fn a_request_settled_elsewhere_is_withdrawn_and_a_late_press_says_what_hap
     desk.change(|world| world.requests.clear()).await;
     assert!(desk.texts().is_empty());
 
-    desk.notifier.handle(Event::Pressed(handle, "allow".into())).await;
+    desk.hear(Event::Pressed(handle, "allow".into())).await;
     desk.change(|_| ()).await;
     assert_eq!(desk.banner(0).title, "Your Allow did not apply");
     assert_eq!(desk.texts(), ["It was answered in the terminal."]);
@@ -117,7 +117,7 @@ async fn a_request_settled_elsewhere_is_withdrawn_and_a_late_press_says_what_hap
 #[tokio::test]
 async fn a_dismissed_banner_answers_nothing_and_stays_away() {
     let mut desk = Desk::showing(command("a")).await;
-    desk.notifier.handle(Event::Closed(desk.handle(0))).await;
+    desk.dismiss(0).await;
     desk.start_service("second").await;
 
     assert!(desk.texts().is_empty());
@@ -151,21 +151,13 @@ async fn each_kind_can_be_switched_off_by_itself() {
         desk.change(|world| {
             let of_kind = |kind: Kind| RequestRow { kind, ..command(&kind.to_string()) };
             world.requests = [Kind::Permission, Kind::UserAction, Kind::Approval].map(of_kind).into();
-            (world.your_turn, world.notices) = (vec![finished("finished")], vec![notice("notice")]);
         })
         .await;
+        desk.wait(60).await;
+        desk.change(|world| (world.your_turn, world.notices) = (vec![finished("finished")], vec![notice("notice")]))
+            .await;
         assert_eq!(desk.texts(), kinds.into_iter().filter(|kind| *kind != off).collect::<Vec<_>>());
     }
-}
-
-#[tokio::test]
-async fn a_flood_shares_one_banner_until_it_is_dealt_with() {
-    let mut desk = Desk::start(|world| world.requests = (0..200).map(|n| command(&n.to_string())).collect()).await;
-    assert_eq!(desk.texts().len(), MOST_ON_SCREEN + 1);
-    assert_eq!(desk.banner(MOST_ON_SCREEN), Banner::overflow());
-
-    desk.change(|world| world.requests.truncate(1)).await;
-    assert_eq!(desk.texts(), ["0"]);
 }
 
 #[tokio::test]
@@ -190,14 +182,14 @@ async fn after_a_restart_a_reused_id_answers_the_banner_that_has_it_now() {
 #[tokio::test]
 async fn a_service_that_was_started_by_our_banner_does_not_get_it_twice() {
     let mut desk = Desk::showing(command("a")).await;
-    desk.notifier.handle(Event::ServiceStarted("first".into())).await;
+    desk.hear(Event::ServiceStarted("first".into())).await;
     assert_eq!(desk.texts(), ["a"]);
 }
 
 #[tokio::test]
 async fn a_service_that_keeps_crashing_is_left_alone() {
     let mut desk = Desk::showing(command("a")).await;
-    for restart in 0..MOST_SHOWINGS {
+    for restart in 0..=MOST_RETRIES {
         assert_eq!(desk.texts(), ["a"]);
         desk.start_service(&restart.to_string()).await;
     }
