@@ -1,4 +1,4 @@
-import type { Sandbox } from "../harness";
+import { permissionRequest, type Sandbox } from "../harness";
 import { hookAgainstCat } from "./hook";
 import type { Measurement } from "./measurement";
 import { timeToRow } from "./window";
@@ -26,5 +26,12 @@ export const CASES: Case[] = [
       measure: (sandbox) => hookAgainstCat(sandbox, inbox, event, fields),
     })),
   ),
+  {
+    name: "hook, auto-approved and stored",
+    target: 4,
+    unit: "× cat",
+    measure: (sandbox) =>
+      hookAgainstCat(sandbox, "up", "PermissionRequest", permissionRequest("Bash", { command: "cargo test" })),
+  },
   { name: "window, hook start to visible row", target: 200, unit: "ms", measure: timeToRow },
 ];

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { HistoryItem } from "../../ui/src/api/generated";
 import { FakeSession, Inbox, paths, until, type Sandbox } from "../harness";
 import { median, type Measurement } from "./measurement";
 
@@ -23,6 +24,14 @@ export async function hookAgainstCat(
 
   // A hook that fails is quick and silent too.
   if (state === "up") await until("the inbox to have heard the hook", async () => (await inbox.sessions()).length > 0);
+  if (state === "up" && event === "PermissionRequest") await expectAllApproved(inbox);
   const [hook = NaN, cat = NaN] = times.map((samples) => median(samples.slice(WARM_UP)));
   return { value: hook / cat, detail: `hook ${hook.toFixed(2)} ms, cat ${cat.toFixed(2)} ms, ${ROUNDS} runs each` };
+}
+
+async function expectAllApproved(inbox: Inbox): Promise<void> {
+  const calls = WARM_UP + ROUNDS;
+  const history = await inbox.json<HistoryItem[]>("history", "--limit", String(2 * calls));
+  const stored = history.filter(({ event, actor }) => event === "approved" && actor.kind === "rule").length;
+  if (stored !== calls) throw new Error(`History has ${stored} automatic approvals for ${calls} calls`);
 }

@@ -43,7 +43,8 @@ cd '${sandbox.folder}' && cat >menu.part && mv menu.part menu
   }
 
   async onScreen(): Promise<Banner[]> {
-    const received = this.received();
+    // A banner that was changed in place has its id again.
+    const received = [...new Map(this.received().map((banner) => [banner.id, banner])).values()];
     const history = JSON.parse(await this.desktop.sandbox.run("dunstctl", ["history"])) as {
       data: { id: { data: number } }[][];
     };

@@ -31,7 +31,7 @@ export class FakeSession {
 
   /** Returns the waiting hook. */
   ask(tool: string, input: object): Program {
-    return this.hook("PermissionRequest", { tool_name: tool, tool_input: input });
+    return this.hook("PermissionRequest", permissionRequest(tool, input));
   }
 
   askToRun(command: string): Program {
@@ -42,6 +42,12 @@ export class FakeSession {
     await this.report("UserPromptSubmit", { prompt });
     await this.report("Stop", { last_assistant_message: lastMessage, stop_hook_active: false, background_tasks: [] });
   }
+}
+
+/** Without suggestions, it would be taken for one that the person's own `ask` rule raised. */
+export function permissionRequest(tool: string, input: object): object {
+  const suggestion = { type: "addRules", rules: [{ toolName: tool }], behavior: "allow", destination: "localSettings" };
+  return { tool_name: tool, tool_input: input, permission_suggestions: [suggestion] };
 }
 
 export interface Decision {

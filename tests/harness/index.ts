@@ -4,7 +4,7 @@ export { App } from "./app";
 export { Claude, DIALOG } from "./claude";
 export { Desktop } from "./desktop";
 export { Dunst } from "./dunst";
-export { decisionOf, FakeSession } from "./fake-session";
+export { decisionOf, FakeSession, permissionRequest } from "./fake-session";
 export { Inbox } from "./inbox";
 export { bash, Model, tool } from "./model";
 export { paths } from "./paths";
