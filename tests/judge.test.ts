@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { App, decisionOf, type Desktop, Inbox, type Sandbox, until, type Window } from "./harness";
+import { App, decisionOf, type Desktop, type FakeSession, Inbox, type Sandbox, until, type Window } from "./harness";
 import { test } from "./harness/test";
 
 const KEY = "k3y-0f-the-judge-5b1e";
@@ -47,6 +47,12 @@ async function setUp(inbox: Inbox, url: string) {
 
 const setKey = (inbox: Inbox) => inbox.sandbox.run(inbox.binary, ["judge", "key"], { input: KEY });
 
+/** Without suggestions, a request counts as raised by the agent's own ask rule, and no judge sees it. */
+function askUndecided(session: FakeSession) {
+  const call = { tool_name: "Bash", tool_input: { command: "frobnicate --list" } };
+  return session.hook("PermissionRequest", { ...call, permission_suggestions: [{}] });
+}
+
 function filesWithTheKey(sandbox: Sandbox): string[] {
   return readdirSync(join(sandbox.folder, "data"), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(KEY))
@@ -74,7 +80,7 @@ test("the key is in the keyring alone, outlives a restart, and goes with uninsta
   await first.stop();
   await inbox.serve();
 
-  expect(await decisionOf(session.askToRun("frobnicate --list"))).toEqual({ behavior: "allow" });
+  expect(await decisionOf(askUndecided(session))).toEqual({ behavior: "allow" });
   expect(judge.keys).toEqual([`Bearer ${KEY}`]);
   expect([await keyring.items(), filesWithTheKey(sandbox)]).toEqual([1, []]);
 
@@ -95,7 +101,7 @@ test("a locked keyring leaves the request to the person", async ({ desktop, sand
   await setUp(inbox, judge.url);
   await keyring.lock();
 
-  session.askToRun("frobnicate --list");
+  askUndecided(session);
   const request = await inbox.asked("frobnicate");
   const reason = await until("the judge to give up", async () =>
     (await inbox.show(request)).reasons.find(({ rule }) => rule === "judge"),

@@ -6,7 +6,7 @@ use std::{
 };
 
 use sayso_inbox::{Action, ActionSpec, Call, NoInput};
-use sayso_model::{Error, Result, Risk, SecretStore, Surface, Topic};
+use sayso_model::{Error, ErrorCode, Result, Risk, SecretStore, Surface, Topic};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::json;
@@ -17,6 +17,8 @@ use crate::{KEY_NAME, ModelJudge, endpoint::Endpoint};
 const AREA: &str = "Settings";
 const EXAMPLE: &str = "wc -l README.md";
 const LONGEST_KEY: usize = 4096;
+/// The window has a button for this.
+const OFFER: &str = "To keep secrets in a file that only you can read, run `sayso config set secrets.store file`";
 
 pub fn actions(judge: &Arc<ModelJudge>) -> Vec<Action> {
     vec![
@@ -114,7 +116,11 @@ async fn set_key(judge: Arc<ModelJudge>, call: Call, input: NewKey) -> Result<St
     let settings = call.settings();
     let endpoint = Endpoint::of(&settings)?;
     endpoint.ensure_fit_for_a_key()?;
-    judge.secrets.set(settings.secret_store, KEY_NAME, &endpoint.origin(), key).await?;
+    let kept = judge.secrets.set(settings.secret_store, KEY_NAME, &endpoint.origin(), key).await;
+    kept.map_err(|error| match (error.code, call.caller.surface) {
+        (ErrorCode::Unavailable, Surface::Cli) => Error::unavailable(format!("{error}. {OFFER}")),
+        _ => error,
+    })?;
     call.publish(Topic::Settings);
     status(&judge, &call)
 }

@@ -47,7 +47,7 @@ impl Secrets {
         }
     }
 
-    /// Replaces the secret of this name, wherever that was kept.
+    /// Replaces the secret of this name, wherever that was kept. `Unavailable` means that the keyring would not take it.
     pub async fn set(&self, store: SecretStore, name: &str, audience: &str, secret: &str) -> Result<()> {
         // An item that the file cannot list would never be removed.
         self.file.read()?;

@@ -16,7 +16,6 @@ const SERVICE: &str = "sayso";
 const TIME_TO_READ: Duration = Duration::from_secs(10);
 /// Long enough to type the keyring's password.
 const TIME_TO_CHANGE: Duration = Duration::from_secs(30);
-const OFFER: &str = "To keep secrets in a file that only you can read, run `sayso config set secrets.store file`";
 
 pub(crate) struct Keyring {
     data_folder: PathBuf,
@@ -45,9 +44,8 @@ impl Keyring {
     ) -> Result<()> {
         // With its audience, so that no crash or race can pair a secret with another's.
         let item = format!("{audience} {secret}");
-        let store = move |entry: Entry| entry.set_password(&item).map_err(explain).map(|()| then());
-        let stored = self.with_entry(name, TIME_TO_CHANGE, store).await;
-        stored.map_err(|error| Error::unavailable(format!("{error}. {OFFER}")))?
+        let store = move |entry: Entry| entry.set_password(&item).map_err(explain).and_then(|()| then());
+        self.with_entry(name, TIME_TO_CHANGE, store).await
     }
 
     pub async fn remove(&self, name: &str) -> Result<()> {

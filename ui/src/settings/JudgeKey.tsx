@@ -11,7 +11,7 @@ const STORES = { keyring: "your system’s keyring", file: "a file that only you
 
 function describe({ key, origin, local }: JudgeStatus, view: SettingsView): string {
   if (!key)
-    return `${local ? "A local server needs none. " : ""}It is kept in ${STORES[view.values["secrets.store"]]}.`;
+    return `${local ? "A local server needs none. " : ""}A key is kept in ${STORES[view.values["secrets.store"]]}.`;
   if (key.origin === origin) return `Kept in ${STORES[key.store]}, and sent only to ${key.origin}.`;
   return `Not in use: the key in ${STORES[key.store]} is for ${key.origin}.`;
 }

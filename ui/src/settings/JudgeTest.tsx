@@ -16,7 +16,7 @@ export function JudgeTest() {
           {trial ? (
             <>
               <p className="supporting">
-                It rated <span className="code">{trial.example}</span> in {(trial.millis / 1000).toFixed(1)} s.
+                It rated <span className="code">{trial.example}</span> in {trial.millis.toLocaleString("en")} ms.
               </p>
               <p className="judge-rating">
                 <RiskMark risk={trial.risk} /> <AgentText text={trial.reason} />
