@@ -8,7 +8,7 @@ const WATCH = `
   const [command] = arguments;
   window.rowDrawnAt = new Promise((resolve) => {
     new MutationObserver((_, observer) => {
-      if (![...document.querySelectorAll("[role=list]")].some((list) => list.textContent.includes(command))) return;
+      if (![...document.querySelectorAll("li")].some((row) => row.textContent.includes(command))) return;
       observer.disconnect();
       requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
     }).observe(document.body, { subtree: true, childList: true, characterData: true });
