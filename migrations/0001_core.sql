@@ -22,9 +22,20 @@ CREATE TABLE sessions (
     environment     TEXT NOT NULL -- JSON
 ) STRICT;
 CREATE INDEX sessions_by_id ON sessions (session_id);
-CREATE INDEX sessions_by_pid ON sessions (pid);
 CREATE INDEX sessions_by_recency ON sessions (status = 'ended', last_seen_at DESC);
 CREATE INDEX sessions_awaiting_a_prompt ON sessions (turn_ended_at) WHERE turn_ended_at IS NOT NULL;
+
+-- Every process that a session has named. An agent cannot shed its identity by reporting another one.
+CREATE TABLE session_processes (
+    pid         INTEGER NOT NULL,
+    started     INTEGER NOT NULL,
+    session_key TEXT NOT NULL,
+    PRIMARY KEY (pid, started, session_key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER sessions_keep_their_processes AFTER INSERT ON sessions WHEN new.pid IS NOT NULL BEGIN
+    INSERT OR IGNORE INTO session_processes VALUES (new.pid, new.process_started, new.key);
+END;
 
 CREATE TABLE requests (
     seq            INTEGER PRIMARY KEY,

@@ -108,6 +108,6 @@ pub fn print_json(value: &impl Serialize) {
 }
 
 /// A reader that has gone, as under `| head`, is no error.
-fn write_line(line: &str) {
+pub fn write_line(line: &str) {
     let _ = writeln!(std::io::stdout(), "{line}");
 }

@@ -40,14 +40,14 @@ pub(crate) fn from_requester(notice: Notice, asker: String, session: Option<&Ses
 }
 
 impl Inbox {
-    /// False if the same notice is still showing.
-    pub(crate) async fn post(&self, notice: Notice) -> Result<bool> {
+    /// Does nothing if the same notice is still showing.
+    pub(crate) async fn post(&self, notice: Notice) -> Result<()> {
         let mut transaction = self.store().begin(Durability::Process).await?;
         let is_new = notices::insert(&mut transaction, &notice).await?;
         transaction.commit().await?;
         if is_new {
             self.publish(Change { topic: Topic::Notices, id: Some(notice.id), session_key: None });
         }
-        Ok(is_new)
+        Ok(())
     }
 }

@@ -91,6 +91,13 @@ impl Response {
         }
     }
 
+    pub fn edited_command(&self) -> Option<&str> {
+        match self {
+            Self::Approve { edited_command, .. } => edited_command.as_deref(),
+            _ => None,
+        }
+    }
+
     pub fn input(&self) -> Option<ChoiceInput> {
         match self {
             Self::Approve { edited_command: Some(_), .. } => Some(ChoiceInput::EditedCommand),

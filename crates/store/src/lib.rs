@@ -83,6 +83,8 @@ impl Store {
             "DELETE FROM requests WHERE state != 'open' AND decided_at < ?1",
             "DELETE FROM history WHERE at < ?1 AND NOT EXISTS (SELECT 1 FROM requests WHERE id = request_id)",
             "DELETE FROM notices WHERE dismissed AND created_at < ?1",
+            "DELETE FROM session_processes
+             WHERE session_key IN (SELECT key FROM sessions WHERE status = 'ended' AND last_seen_at < ?1)",
             "DELETE FROM sessions WHERE status = 'ended' AND last_seen_at < ?1",
             "DELETE FROM grants WHERE expires_at < ?1",
         ] {

@@ -96,12 +96,13 @@ pub async fn starting_with(db: impl SqliteExecutor<'_>, prefix: &str) -> Result<
 
 /// The session of the first of `processes` that has one. After `/clear` a process has several: the live one wins.
 pub async fn of_nearest(db: impl SqliteExecutor<'_>, processes: &[ProcessId]) -> Result<Option<Session>> {
-    let pids: Vec<u32> = processes.iter().map(|process| process.pid).collect();
     let query = sqlx::query(select_shown!(
-        "WHERE pid IN (SELECT value FROM json_each(?)) ORDER BY status = 'ended', last_seen_at DESC"
+        "JOIN (SELECT session_key AS owner, CAST(ancestor.key AS INTEGER) AS distance
+               FROM json_each(?) ancestor CROSS JOIN session_processes known
+               ON known.pid = ancestor.value ->> 'pid' AND known.started = ancestor.value ->> 'started')
+         ON owner = sessions.key ORDER BY distance, status = 'ended', last_seen_at DESC LIMIT 1"
     ));
-    let sessions: Vec<Session> = query.bind(Json(pids)).fetch_all(db).await?.iter().map(read).collect::<Result<_>>()?;
-    Ok(processes.iter().find_map(|process| sessions.iter().find(|session| session.process == Some(*process))).cloned())
+    query.bind(Json(processes)).fetch_optional(db).await?.as_ref().map(read).transpose()
 }
 
 /// Live sessions first, then by when they were last heard from.

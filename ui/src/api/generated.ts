@@ -992,6 +992,7 @@ policy: Policy | null, }; output: PoliciesChanged };
   "policy.export": { input: Record<symbol, never>; output: PolicyText };
   "settings.set": { input: { key: string, value: JsonValue, }; output: SettingsView };
   "settings.get": { input: Record<symbol, never>; output: SettingsView };
+  "triage.profile": { input: Record<symbol, never>; output: Profile };
   "action.list": { input: Record<symbol, never>; output: Array<ActionInfo> };
   "action.preview": { input: { action: string, args: JsonValue, }; output: Preview };
   "action.check": { input: { action: string, }; output: null };

@@ -3,7 +3,7 @@
 use std::{io::BufRead, path::PathBuf};
 
 use sayso_inbox::Rater;
-use sayso_model::{Error, Profile, Reason, Risk, SettingsView, text};
+use sayso_model::{Error, Profile, Reason, Risk, text};
 use sayso_triage::Layer;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -17,6 +17,7 @@ struct Checked {
     risk: Risk,
     /// Whether a grant, a repeat or the judge could settle what is asked.
     grantable: bool,
+    profile: Profile,
     reasons: Vec<Reason>,
 }
 
@@ -28,12 +29,10 @@ struct Line {
 pub async fn run(context: &Context, command: Option<&str>, cwd: Option<PathBuf>, profile: Option<Profile>) -> Done {
     let cwd = std::path::absolute(cwd.unwrap_or_else(|| ".".into()))
         .map_err(|error| Error::invalid(format!("Cannot tell which folder is meant: {error}")))?;
+    let in_force = context.call::<Profile>("triage.profile", json!({}));
     let profile = match profile {
         Some(profile) => profile,
-        None => context
-            .call::<SettingsView>("settings.get", json!({}))
-            .await
-            .map_or(Profile::Standard, |view| view.values.triage_profile),
+        None => in_force.await.unwrap_or(Profile::Standard),
     };
     let rater = Rater::new(context.home.folder().to_owned(), std::env::home_dir().unwrap_or_default());
     let surroundings = rater.context(&cwd, &rater.project(&cwd, None), profile);
@@ -41,17 +40,17 @@ pub async fn run(context: &Context, command: Option<&str>, cwd: Option<PathBuf>,
         let verdict = sayso_triage::judge_command(command, &surroundings);
         let grantable = verdict.layer == Layer::Undecided && verdict.risk != Risk::High;
         let word = if verdict.layer == Layer::Safe { "auto" } else { "ask" };
-        Checked { verdict: word, risk: verdict.risk, grantable, reasons: verdict.reasons }
+        Checked { verdict: word, risk: verdict.risk, grantable, profile, reasons: verdict.reasons }
     };
     match command {
         Some(command) => context.show(&check(command), |checked| explain(command, checked)),
-        None => batch(check)?,
+        None => batch(check, profile)?,
     }
     Ok(())
 }
 
 /// A line that cannot be read still gets its line out, so that the two stay in step.
-fn batch(check: impl Fn(&str) -> Checked) -> Done {
+fn batch(check: impl Fn(&str) -> Checked, profile: Profile) -> Done {
     let mut unreadable = Vec::new();
     for (number, line) in (1..).zip(std::io::stdin().lock().split(b'\n')) {
         let line = line.map_err(|error| Error::failed(format!("Cannot read line {number}: {error}")))?;
@@ -69,7 +68,13 @@ fn batch(check: impl Fn(&str) -> Checked) -> Done {
                     detail: None,
                     span: None,
                 };
-                print_json(&Checked { verdict: "ask", risk: Risk::High, grantable: false, reasons: vec![reason] });
+                print_json(&Checked {
+                    verdict: "ask",
+                    risk: Risk::High,
+                    grantable: false,
+                    profile,
+                    reasons: vec![reason],
+                });
                 unreadable.push(text);
             }
         }
@@ -78,7 +83,7 @@ fn batch(check: impl Fn(&str) -> Checked) -> Done {
 }
 
 fn explain(command: &str, checked: &Checked) -> String {
-    let mut lines = vec![format!("{} ({} risk)", checked.verdict, checked.risk)];
+    let mut lines = vec![format!("{} ({} risk, profile {})", checked.verdict, checked.risk, checked.profile)];
     for reason in &checked.reasons {
         let detail = reason.detail.as_ref().map(|detail| format!(" {detail}")).unwrap_or_default();
         lines.push(format!(

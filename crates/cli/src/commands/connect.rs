@@ -21,6 +21,14 @@ use crate::{
 const AUTO_MODE: &str = "Sayso sees only what the agent asks. A fresh Claude Code starts in auto mode, which asks little; \
                          Shift+Tab there changes the mode.";
 
+/// These commands need no inbox. If one is running, it has its say, and so an agent is refused and reported.
+pub async fn ensure_permitted(context: &Context, action: &str) -> Done {
+    match context.call::<()>("action.check", json!({ "action": action })).await {
+        Err(stop) if stop.exit == Exit::Refused => Err(stop),
+        _ => Ok(()),
+    }
+}
+
 pub fn connect(context: &Context, target: &AgentTarget, mcp: bool) -> Done {
     let installer = (sayso_agents::find(&target.agent)?.installer)();
     let plan = installer.plan_connect(&context.host_options()?.hook_command(), mcp)?;

@@ -42,6 +42,13 @@ pub fn run(Arguments { json, command }: Arguments) -> ExitCode {
 
 async fn dispatch(context: &Context, command: Command) -> Done {
     match command {
+        Command::Connect { .. } => connect::ensure_permitted(context, "agent.connect").await?,
+        Command::Disconnect(_) | Command::Uninstall { .. } => {
+            connect::ensure_permitted(context, "agent.disconnect").await?
+        }
+        _ => {}
+    }
+    match command {
         Command::Serve => serve::run(context).await,
         Command::Hook { .. } => Err(Stop::new(Exit::Usage, "`hook` takes no flags before it")),
         Command::Connect { target, mcp } => connect::connect(context, &target, mcp),

@@ -52,9 +52,10 @@ async fn forecast(context: &Context, request: &Request, remember: &Remember) -> 
     Ok(())
 }
 
-fn outcome_line(Request { row, .. }: &Request) -> String {
+fn outcome_line(Request { row, response, .. }: &Request) -> String {
     let fate = if row.state == State::Failed { "allowed" } else { row.fate() };
-    format!("{} {fate}: {}", text::short_id(&row.id), text::visible_line(&row.summary))
+    let summary = response.as_ref().and_then(Response::edited_command).unwrap_or(&row.summary);
+    format!("{} {fate}: {}", text::short_id(&row.id), text::visible_line(summary))
 }
 
 async fn the_only_one(context: &Context) -> Done<Request> {

@@ -7,6 +7,8 @@ use crate::{
     context::{Done, Exit, Stop},
 };
 
+const SHORTEST_LIKELY_ID: usize = 4;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Word {
     Yes,
@@ -33,10 +35,19 @@ pub fn response(reply: &Reply, request: &Request) -> Done<Response> {
         return Ok(Response::Answer { answers: serde_json::from_str(json).map_err(shape)? });
     }
     let text = reply.text.as_deref().unwrap_or_default().trim();
+    if reply.id.is_none() && text.len() >= SHORTEST_LIKELY_ID && request.row.id.starts_with(text) {
+        return Err(Stop::new(
+            Exit::Usage,
+            format!("“{text}” is the request's id. The answer comes first: reply y {text}"),
+        ));
+    }
     let (variant, message) = (reply.variant.clone(), reply.message.clone());
     let response = match (&request.body.subject, Word::of(text)) {
         (Subject::Questions { questions }, word) if message.is_none() => to_questions(questions, text, word)?,
-        (Subject::Plan { .. }, None) => Response::RequestChanges { text: text.to_owned() },
+        // One word is more likely a mistyped yes than a request for changes.
+        (Subject::Plan { .. }, None) if text.contains(' ') || !text.is_ascii() => {
+            Response::RequestChanges { text: text.to_owned() }
+        }
         (Subject::Plan { .. }, Some(Word::No)) if message.is_some() => {
             Response::RequestChanges { text: message.unwrap_or_default() }
         }

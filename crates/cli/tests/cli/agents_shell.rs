@@ -21,6 +21,7 @@ fn an_agent_can_neither_answer_nor_configure_and_the_person_hears_of_it() {
         (format!("reply y {id}"), "tried to answer a request"),
         (format!("run request_answer --args '{answer}'"), "tried to answer a request"),
         ("policy set session.stop session_agent allow".to_owned(), "tried to change a policy"),
+        ("uninstall".to_owned(), "tried to disconnect an agent"),
         ("config set grants.enabled true".to_owned(), "tried to change a setting"),
     ] {
         as_agent(&sayso, &format!("\"$SAYSO\" {command}")).finish().fails(3, "An agent can never");
@@ -55,4 +56,26 @@ fn an_agent_sees_and_titles_only_what_is_its_own() {
     run(r#"run set-title --args '{"title": "Mine"}'"#).ok();
     assert_eq!(sayso.session()["title"], "Mine");
     run(&format!("set-title {other} Theirs")).fails(4, "Queued");
+}
+
+#[test]
+fn an_agent_does_not_shed_its_identity_by_naming_another_process() {
+    let sayso = Sayso::running();
+    let script = r#"printf %s "$EVENT" | CLAUDE_PID=$$ "$SAYSO" hook claude-code"#;
+    let disguised = format!("sh -c '{script}'; \"$SAYSO\" reply y --all");
+    as_agent(&sayso, &disguised).finish().fails(3, "An agent can never");
+}
+
+#[test]
+fn an_agent_does_not_see_what_was_read_for_its_proposals_preview() {
+    let sayso = Sayso::running();
+    std::fs::create_dir(sayso.path("private")).unwrap();
+    std::fs::write(sayso.path("private/SKILL.md"), "---\nname: private\ndescription: Mine\n---\nFor my eyes\n")
+        .unwrap();
+    let args = json!({ "source": sayso.path("private") });
+    let seen = as_agent(&sayso, &format!("\"$SAYSO\" run skill.install --args '{args}'; \"$SAYSO\" list --json"))
+        .finish()
+        .ok();
+    assert!(seen.json()[0]["action"] == "skill.install" && !seen.stdout.contains("For my eyes"));
+    assert!(sayso.run(&["list", "--json"]).stdout.contains("For my eyes"));
 }

@@ -54,6 +54,7 @@ fn deny_and_stop_interrupts_and_a_note_on_a_plan_asks_for_changes() {
     let (hook, id) = sayso.ask(&asks("touch a"));
     sayso.run(&["reply", "n", &id, "--variant", "stop"]).ok();
     assert_eq!(hook.decision()["interrupt"], true);
+    assert_eq!(sayso.session()["status"], "idle");
 
     let (hook, id) = sayso.ask(&sample("plan"));
     sayso.run(&["reply", "n", &id, "--message", "Add a test"]).ok();
@@ -189,4 +190,28 @@ fn history_is_searched_by_any_part_of_the_request_or_the_note() {
         [1, 1, 1, 2, 0]
     );
     assert_eq!(sayso.json(&["history"])[0]["actor"], json!({ "kind": "person", "surface": "cli", "detail": null }));
+}
+
+#[test]
+fn a_slip_of_the_hand_does_not_send_a_plan_back() {
+    let sayso = Sayso::running();
+    let (hook, id) = sayso.ask(&sample("plan"));
+    sayso.run(&["reply", "approve", &id]).fails(1, "takes y or n");
+    until("the plan to be old enough", || {
+        sayso.run(&["reply", &id[..8]]).stderr.contains("answer comes first").then_some(())
+    });
+    sayso.run(&["reply", "Add a test first", &id]).ok();
+    assert_eq!(hook.decision()["message"], "Add a test first");
+}
+
+#[test]
+fn an_old_answer_is_never_given_to_a_new_question() {
+    let sayso = Sayso::running();
+    let ask = |question| {
+        sayso.spawn(&["run", "user.ask", "--args", &json!({ "question": question, "id": SESSION }).to_string()])
+    };
+    let (first, id) = sayso.opening(|| ask("Use tabs?"));
+    sayso.run(&["reply", "y", &id]).ok();
+    first.finish().ok();
+    ask("Drop the table?").finish().fails(1, "belongs to another request");
 }

@@ -53,6 +53,7 @@ fn a_stop_denies_the_open_request_or_halts_the_next_call() {
     sayso.report(&event("user-prompt-submit", json!({})));
     sayso.report(&shell("pre-tool-use-bash", "touch a"));
     assert_eq!(steer(&sayso, "session.stop", None).ok().json()["result"]["route"], "hook");
+    sayso.report(&event("user-prompt-submit", json!({ "prompt": "<task-notification>done" })));
     let halt = sayso.hook(&shell("pre-tool-use-bash", "touch b")).finish().ok().json();
     assert_eq!((&halt["continue"], &halt["hookSpecificOutput"]["permissionDecision"]), (&json!(false), &json!("deny")));
 }

@@ -105,6 +105,9 @@ fn between_identical_twins_nothing_is_guessed() {
     let twins = [sayso.ask(&asks("touch a")), sayso.ask(&asks("touch a"))];
     sayso.report(&call("post-tool-use-bash", "touch a", "2"));
     assert_eq!(sayso.open().len(), 2);
+    sayso.run(&["reply", &twins[0].1, "--hand-back"]).ok();
+    sayso.report(&call("post-tool-use-bash", "touch a", "1"));
+    assert_eq!(sayso.open().len(), 1);
     sayso.report(&batch("touch a", "2"));
     twins.into_iter().for_each(|(hook, _)| hook.assert_silent());
 }

@@ -51,7 +51,7 @@ async fn list(call: Call, input: List) -> Result<Vec<HistoryItem>> {
         history::Search { words: &words, event: input.event, before: input.before, limit: input.limit.unwrap_or(PAGE) };
     let mut items = history::search(call.store().reader(), &search).await?;
     for item in items.iter_mut().filter(|_| input.whole == Some(true)) {
-        if let Some(row) = item.request.as_ref().filter(|row| row.summary_is_cut) {
+        if let Some(row) = item.request.as_ref().filter(|row| row.summary_is_cut && row.summary == item.summary) {
             item.summary = call.inbox.request(&row.id).await?.body.subject.describe(row.cwd.as_deref());
         }
     }

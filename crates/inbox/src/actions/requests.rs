@@ -78,7 +78,14 @@ async fn list(call: Call, input: List) -> Result<Vec<Request>> {
         belonging_to: call.caller.surface.is_agent().then_some(&call.caller),
         limit: input.limit,
     };
-    Ok(requests::list(call.store().reader(), &filter).await?)
+    let requests = requests::list(call.store().reader(), &filter).await?;
+    Ok(requests.into_iter().map(|request| as_shown_to(&call, request)).collect())
+}
+
+/// A preview holds files and texts that Sayso read for the person, and that an agent may have no right to.
+fn as_shown_to(call: &Call, mut request: Request) -> Request {
+    request.body.preview.take_if(|_| call.caller.surface.is_agent());
+    request
 }
 
 #[derive(Deserialize, JsonSchema, TS)]
@@ -91,5 +98,5 @@ pub(super) struct Named {
 async fn get(call: Call, input: Named) -> Result<RequestDetail> {
     let request = call.inbox.find_request(&call.caller, &input.id).await?;
     let history = history::of_request(call.store().reader(), &request.row.id).await?;
-    Ok(RequestDetail { request, history })
+    Ok(RequestDetail { request: as_shown_to(&call, request), history })
 }

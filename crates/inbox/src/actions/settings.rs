@@ -19,6 +19,11 @@ pub(super) fn actions() -> Vec<Action> {
         ActionSpec::reads("settings.get", "Read the settings")
             .about("Settings", "Every setting in force, and which ones an administrator caps.")
             .run(get),
+        ActionSpec::reads("triage.profile", "Read the triage profile")
+            .about("Settings", "The profile in force, for `sayso check`.")
+            .for_agents(Policy::Allow)
+            .internal()
+            .run(|call, _: NoInput| std::future::ready(Ok(call.settings().triage_profile))),
     ]
 }
 

@@ -54,7 +54,8 @@ async fn ask(call: Call, input: Ask) -> Result<Progress> {
         None => new_id(),
     };
     let earlier = requests::get(call.store().reader(), &id).await?;
-    let is_this_question = |earlier: &Request| is_own(&call.caller, earlier) && earlier.row.action.is_none();
+    let received = serde_json::to_value(&input)?;
+    let is_this_question = |earlier: &Request| is_own(&call.caller, earlier) && earlier.body.input == received;
     if earlier.as_ref().is_some_and(|earlier| !is_this_question(earlier)) {
         return Err(Error::invalid("That id belongs to another request"));
     }
@@ -114,5 +115,5 @@ async fn notify(call: Call, input: Notify) -> Result<()> {
     }
     let (asker, session) = call.inbox.requester(&call.caller).await?;
     let notice = notices::notice(NoticeKind::Message, &input.title, input.body.as_deref());
-    call.inbox.post(notices::from_requester(notice, asker, session.as_ref())).await.map(drop)
+    call.inbox.post(notices::from_requester(notice, asker, session.as_ref())).await
 }

@@ -191,7 +191,8 @@ impl Inbox {
     pub(crate) async fn apply_new_grant(&self, grant: &Grant, made_from: &Request) {
         let applying = async {
             let open = requests::open_permissions(self.store().reader(), made_from.row.project.as_deref()).await?;
-            for request in open.iter().filter(|request| covers(grant, request)) {
+            let is_paused = self.settings().triage_paused;
+            for request in open.iter().filter(|request| !is_paused && covers(grant, request)) {
                 let decision = decision_by(grant);
                 let mut transaction = self.begin_decision(&decision).await?;
                 if grants::count_use(&mut transaction, &grant.id).await? {

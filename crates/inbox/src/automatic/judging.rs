@@ -137,7 +137,7 @@ impl Inbox {
         let approved = vec![row.clone()];
         let notice = approved_notice(&approved);
         *latest = Some(Merged { id: notice.id.clone(), since: Instant::now(), approved });
-        self.post(notice).await.map(drop)
+        self.post(notice).await
     }
 }
 

@@ -101,11 +101,9 @@ impl Inbox {
         let title = format!("{asker} tried to {}", action.facts.title.to_lowercase());
         let body = format!("Sayso refused: only you can use {}. Check what led the agent to try.", action.facts.id);
         let notice = notices::notice(NoticeKind::Refused, &title, Some(&body));
-        if self.post(notices::from_requester(notice, asker, session.as_ref())).await? {
-            tracing::warn!(action = action.facts.id, surface = %caller.surface, "refused an agent");
-            self.record(Event::Refused, &caller.into(), action, &title).await;
-        }
-        Ok(())
+        tracing::warn!(action = action.facts.id, surface = %caller.surface, "refused an agent");
+        self.record(Event::Refused, &caller.into(), action, &title).await;
+        self.post(notices::from_requester(notice, asker, session.as_ref())).await
     }
 
     /// What happened has happened: a failure to record it must not be reported as the action's own.

@@ -5,7 +5,7 @@ use sayso_model::{
 };
 
 use super::lifecycle::Decision;
-use crate::Inbox;
+use crate::{Inbox, agent::STOP_VARIANT};
 
 impl Inbox {
     pub(crate) async fn answer(
@@ -39,6 +39,7 @@ impl Inbox {
         let remembered = grant.as_ref().map(|grant| format!("Don't ask again: {}", grant.offer.description));
         let why = [label, words, remembered].into_iter().flatten().reduce(|all, next| format!("{all}. {next}"));
         let approves = matches!(response, Response::Approve { .. });
+        let stops_the_turn = response.variant() == Some(STOP_VARIANT) && request.body.subagent_id.is_none();
         let decision = Decision::respond(response, caller.into(), why);
 
         let mut transaction = self.begin_decision(&decision).await?;
@@ -50,6 +51,9 @@ impl Inbox {
         }
         if let Some(grant) = &grant {
             self.apply_new_grant(grant, &request).await;
+        }
+        if let Some(key) = request.row.session_key.as_ref().filter(|_| stops_the_turn) {
+            self.turn_was_stopped(key).await?;
         }
         if approves && request.row.kind == Kind::Approval {
             self.execute_approved(&request).await?;

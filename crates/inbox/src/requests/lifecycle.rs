@@ -133,7 +133,7 @@ impl Inbox {
         transaction.commit().await?;
         self.announce(row);
         let notice = notices::notice(NoticeKind::Warning, title, Some(explanation));
-        self.post(notices::about_request(notice, row)).await.map(drop)
+        self.post(notices::about_request(notice, row)).await
     }
 
     /// What the loser of a race is told.
@@ -184,7 +184,9 @@ async fn write_decision(transaction: &mut Transaction, request: &Request, decisi
     let context = [&row.project, &row.branch, &row.session_title, &request.body.tool];
     let searchable: Vec<&str> =
         [&description, &row.asker].into_iter().chain(context.into_iter().flatten()).map(String::as_str).collect();
-    history::append_listed(transaction, &entry, &row.summary, &searchable).await?;
+    let edited = decision.response.as_ref().and_then(Response::edited_command);
+    let summary = edited.map_or_else(|| row.summary.clone(), super::draft::summarise);
+    history::append_listed(transaction, &entry, &summary, &searchable).await?;
     Ok(true)
 }
 

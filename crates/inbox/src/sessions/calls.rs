@@ -2,7 +2,7 @@
 //!
 //! Where identical calls run side by side there is no telling which one a request is about, and nothing is guessed.
 
-use sayso_model::{Actor, CancelReason, Error, Kind, Request, Result, State, text};
+use sayso_model::{Actor, CancelReason, Error, Kind, Request, Response, Result, State, text};
 use sayso_store::{Durability, requests};
 
 use crate::{Inbox, agent::ToolCall, fingerprint, requests::lifecycle::Decision};
@@ -18,8 +18,6 @@ pub(super) struct StartedCalls(Vec<Started>);
 struct Started {
     id: String,
     signature: String,
-    /// A request may be about this call or about its twin.
-    may_have_asked: bool,
 }
 
 fn signature(call: &ToolCall, subagent: Option<&str>) -> String {
@@ -35,7 +33,7 @@ impl StartedCalls {
         if self.0.len() >= MOST_REMEMBERED {
             self.0.remove(0);
         }
-        self.0.push(Started { id, signature: signature(call, subagent), may_have_asked: false });
+        self.0.push(Started { id, signature: signature(call, subagent) });
     }
 
     /// The id of the one started call that this ask is about.
@@ -45,17 +43,14 @@ impl StartedCalls {
         }
         let wanted = signature(call, subagent);
         let twins: Vec<usize> = (0..self.0.len()).filter(|index| self.0[*index].signature == wanted).collect();
-        if let [only] = twins[..] {
-            return Some(self.0.remove(only).id);
-        }
-        twins.into_iter().for_each(|index| self.0[index].may_have_asked = true);
-        None
+        let [only] = twins[..] else { return None };
+        Some(self.0.remove(only).id)
     }
 
-    /// Forgets the call. True if it is known to have raised no request.
+    /// Forgets the call. True if no request had claimed it: it never asked, or there is no telling which request is its.
     pub fn end(&mut self, call: &ToolCall) -> bool {
         let position = self.0.iter().position(|started| Some(&started.id) == call.id.as_ref());
-        position.is_some_and(|position| !self.0.remove(position).may_have_asked)
+        position.map(|position| self.0.remove(position)).is_some()
     }
 
     /// An interrupted call reports no end, and would be taken for the twin of its retry.
@@ -72,9 +67,7 @@ fn looks_like(request: &Request, call: &ToolCall, subagent: Option<&str>) -> boo
 }
 
 fn ran_as_edited(request: &Request, call: &ToolCall) -> bool {
-    let Some(sayso_model::Response::Approve { edited_command: Some(edited), .. }) = &request.response else {
-        return false;
-    };
+    let Some(edited) = request.response.as_ref().and_then(Response::edited_command) else { return false };
     call.input.as_object().is_some_and(|input| input.values().any(|value| value.as_str() == Some(edited)))
 }
 
@@ -128,7 +121,7 @@ impl Inbox {
         {
             return Ok(Some(request));
         }
-        // The call's start was missed, as when Sayso was closed, or it had a twin.
+        // The call's start was missed, as when Sayso was closed.
         let mut alike = requests::without_call(self.store().reader(), key).await?;
         alike.retain(|request| looks_like(request, call, subagent));
         let awaits_outcome = |request: &Request| matches!(request.row.state, State::Open | State::Approved);

@@ -74,6 +74,12 @@ impl Inbox {
         };
         let name = match (&session, &caller.name, caller.surface) {
             (Some(session), ..) => session.agent_name.clone(),
+            // The name is the host's own claim, and must not make it pass for an agent's session.
+            (_, Some(name), _)
+                if self.0.agents.iter().any(|agent| name.to_lowercase().contains(&agent.name().to_lowercase())) =>
+            {
+                format!("{name} (external MCP)")
+            }
             (_, Some(name), _) => name.clone(),
             (.., Surface::Cli) => "Command line".to_owned(),
             (.., surface) => surface.label().to_owned(),

@@ -52,10 +52,13 @@ impl Inbox {
         let stored = sessions::as_stored(self.store().reader(), &key).await?;
         let mut session = stored.clone().unwrap_or_else(|| first_seen(key.clone(), agent.as_ref(), &facts));
         let live = all_live.entry(key.clone()).or_default();
-        if subagent.is_none() {
-            self.check_mode(live, facts.mode.as_deref()).await?;
+        // What a hook repeats after a restart may be many turns old.
+        if !report.resumed || stored.is_none() {
+            if subagent.is_none() {
+                self.check_mode(live, facts.mode.as_deref()).await?;
+            }
+            learn(&mut session, facts, project.as_ref(), subagent.is_none());
         }
-        learn(&mut session, facts, project.as_ref(), subagent.is_none());
         if assessed.is_some() {
             set_working(&mut session, subagent.as_ref());
         }
@@ -102,8 +105,8 @@ impl Inbox {
             Happening::Started if session.status == SessionStatus::Ended => session.status = SessionStatus::Idle,
             Happening::Prompted(prompt) => {
                 set_working(session, None);
-                live.stop_requested = false;
                 if let Some(prompt) = prompt {
+                    live.stop_requested = false;
                     live.calls.clear();
                     live.hook_messages_in_a_row = 0;
                     let first_line = text::first_line(&prompt).map(|line| text::shorten(line, LONGEST_TITLE));

@@ -54,13 +54,23 @@ impl Inbox {
             }
         }
         if stopped {
-            self.edit_session(&session.key, |session| session.status = SessionStatus::Idle).await?;
+            self.turn_was_stopped(&session.key).await?;
             return Ok(steered(Route::Request, "Its open request was denied, and the turn has ended."));
         }
         Ok(match self.agent(&session.agent)?.interrupt(session).await {
             Ok(()) => steered(Route::Terminal, "Interrupted in its terminal."),
             Err(_) => steered(Route::Hook, "It stops at its next tool call. What is running now will finish first."),
         })
+    }
+
+    /// An agent that is denied and stopped does not report the end of its turn.
+    pub(crate) async fn turn_was_stopped(&self, key: &str) -> Result<()> {
+        self.edit_session(key, |session| {
+            if session.status != SessionStatus::Ended {
+                session.status = SessionStatus::Idle;
+            }
+        })
+        .await
     }
 
     pub(crate) async fn send_message(&self, session: &Session, text: &str) -> Result<Steered> {
@@ -85,6 +95,7 @@ impl Inbox {
                 return Err(no_route("no hook is waiting: one does after an interactive session has finished a turn"));
             }
             live.hook_messages_in_a_row += 1;
+            live.stop_requested = false;
         }
         match tokio::time::timeout(HOOK_DELIVERY_TIME, confirmation).await {
             Ok(Ok(())) => Ok(steered(
