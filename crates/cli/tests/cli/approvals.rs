@@ -95,7 +95,7 @@ fn a_call_that_could_not_run_is_not_queued() {
 fn the_cli_neither_loosens_its_own_policies_nor_decides_its_own_proposals() {
     let sayso = Sayso::running();
     sayso.run(&["policy", "set", "set-title", "cli", "ask"]).ok();
-    std::fs::write(sayso.path("empty.toml"), "").unwrap();
+    std::fs::write(sayso.path("empty.toml"), "# All defaults").unwrap();
     let file = sayso.path("empty.toml").display().to_string();
     for loosening in [&["set", "set-title", "cli", "allow"][..], &["reset", "set-title", "cli"], &["import", &file]] {
         let queued = sayso.run(&[&["policy", "--json"], loosening].concat()).fails(4, "Queued").json();

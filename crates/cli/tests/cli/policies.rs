@@ -85,6 +85,7 @@ fn each_mistake_in_a_file_is_named_by_line_and_nothing_is_imported() {
         assert!(said.contains(problem), "{said}");
     }
     import(&sayso, b"\n\n[actions").fails(1, "line 3");
+    import(&sayso, b"").fails(1, "empty");
     assert_eq!(policy(&sayso, "session.stop", "mcp"), "ask");
 }
 

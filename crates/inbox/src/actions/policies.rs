@@ -143,6 +143,10 @@ fn check(inbox: &Inbox, action: &str, surface: Surface, policy: Option<Policy>) 
 }
 
 fn import(inbox: &Inbox, input: PolicyText) -> Result<Vec<Checked>> {
+    // A failed export leaves an empty file, and importing that would reset every policy.
+    if input.text.trim_start_matches('\u{FEFF}').trim().is_empty() {
+        return Err(Error::invalid("The file is empty, so nothing was imported"));
+    }
     let mut file = file::parse(&input.text, &inbox.0.registry);
     let misplaced =
         file.settings.iter().map(|set| format!("line {}: only an administrator's file caps settings", set.line));
