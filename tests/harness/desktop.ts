@@ -68,6 +68,8 @@ export class Desktop {
 
   /** Calls a method on the session bus. Arguments are written as for `dbus-send`. */
   call(destination: string, path: string, method: string, ...args: string[]): Promise<string> {
-    return this.sandbox.run("dbus-send", ["--print-reply", `--dest=${destination}`, path, method, ...args]);
+    // A connection that serves nothing never replies, and the default wait is 25 seconds.
+    const options = ["--print-reply", "--reply-timeout=5000", `--dest=${destination}`];
+    return this.sandbox.run("dbus-send", [...options, path, method, ...args]);
   }
 }

@@ -64,7 +64,15 @@ impl Client {
 
     /// For a wait that is safe to repeat: it carries on if the core restarts meanwhile.
     pub async fn invoke_across_restarts(&self, action: &str, args: Value) -> Result<Outcome> {
-        let mut give_up_at = Instant::now();
+        self.invoke_until_answered(action, args, Instant::now()).await
+    }
+
+    /// Waits for a queued call. The core that queued it may be restarting already.
+    pub async fn await_approval(&self, args: Value) -> Result<Outcome> {
+        self.invoke_until_answered("approval.wait", args, Instant::now() + RECONNECT_WINDOW).await
+    }
+
+    async fn invoke_until_answered(&self, action: &str, args: Value, mut give_up_at: Instant) -> Result<Outcome> {
         loop {
             match self.try_invoke(action, args.clone()).await {
                 Err(Failure::Lost) => give_up_at = Instant::now() + RECONNECT_WINDOW,

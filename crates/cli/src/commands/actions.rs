@@ -44,7 +44,7 @@ pub async fn perform(context: &Context, action: &str, mut args: Value, queueing:
         Outcome::Queued { id } if queueing.wait => {
             tell(&format!("Waiting for approval in the inbox ({}).", short_id(&id)));
             let args = json!({ "id": id, "timeout_secs": queueing.timeout });
-            let progress: Progress = result_of(context.client.invoke_across_restarts("approval.wait", args).await?)?;
+            let progress: Progress = result_of(context.client.await_approval(args).await?)?;
             unless_executed(&progress).map_or(Ok(progress.result.unwrap_or_default()), Err)?
         }
         outcome => result_of(outcome)?,

@@ -46,7 +46,7 @@ pub(super) async fn call(client: &Client, request: CallToolRequestParams) -> Cal
             args.entry("id").or_insert_with(|| uuid::Uuid::new_v4().to_string().into());
             client.invoke_across_restarts(name, args.into()).await
         }
-        "approval_wait" => client.invoke_across_restarts(name, args.into()).await,
+        "approval_wait" => client.await_approval(args.into()).await,
         _ => client.invoke(name, args.into()).await,
     };
     match outcome {
