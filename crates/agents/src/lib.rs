@@ -2,6 +2,7 @@
 
 pub mod claude_code;
 pub mod config;
+mod escapes;
 mod file_watch;
 mod installer;
 pub mod regular_file;

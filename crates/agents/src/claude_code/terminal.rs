@@ -4,7 +4,7 @@ use sayso_inbox::agent::Observation;
 use sayso_model::{Error, Result, Session, SessionStatus};
 
 use super::status_file;
-use crate::tmux::Pane;
+use crate::{escapes::without_escapes, tmux::Pane};
 
 const PROMPT_MARK: char = '❯';
 const DIM: &str = "\x1b[2m";
@@ -36,20 +36,14 @@ pub(super) async fn type_prompt(session: &Session, text: &str) -> Result<()> {
 /// The input line lies between two rules. A placeholder in it is dim.
 fn shows_an_empty_prompt(screen: &str) -> bool {
     let lines: Vec<&str> = screen.lines().collect();
-    let is_rule = |line: &str| without_colours(line).trim().starts_with("───");
+    let is_rule = |line: &str| without_escapes(line).trim().starts_with("───");
     let boxed = lines.windows(3).rev().find(|lines| is_rule(lines[0]) && is_rule(lines[2]));
     let Some((_, input)) = boxed.and_then(|lines| lines[1].split_once(PROMPT_MARK)) else { return false };
     match input.split_once(DIM) {
         // The cursor, drawn in reverse video, covers the placeholder's first letter.
-        Some((before, _)) => without_colours(before).trim().chars().count() <= usize::from(before.contains("\x1b[7m")),
-        None => without_colours(input).trim().is_empty(),
+        Some((before, _)) => without_escapes(before).trim().chars().count() <= usize::from(before.contains("\x1b[7m")),
+        None => without_escapes(input).trim().is_empty(),
     }
-}
-
-fn without_colours(text: &str) -> String {
-    let mut pieces = text.split('\x1b');
-    let first = pieces.next().unwrap_or_default();
-    std::iter::once(first).chain(pieces.map(|piece| piece.split_once('m').map_or("", |(_, rest)| rest))).collect()
 }
 
 #[cfg(test)]
