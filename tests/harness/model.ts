@@ -1,34 +1,30 @@
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
+import { dialects } from "./dialects";
+import type { ToolCall } from "./dialects/dialect";
 import type { Sandbox } from "./sandbox";
 import { matches, until } from "./wait";
 
 export interface Turn {
   text?: string;
   /** Several in one turn are parallel calls. */
-  tools?: { name: string; input: object }[];
+  tools?: ToolCall[];
   /** Holds the turn back until the newest input contains this. */
   when?: string;
+  /** The model never finishes, which leaves the agent working until it is stopped. */
+  hangs?: boolean;
 }
 
 /** A turn, or one that depends on the input that it answers. */
 type Step = Turn | ((input: string) => Turn);
 
-interface MessagesRequest {
-  model?: string;
-  stream?: boolean;
-  tools?: unknown[];
-  messages?: { role: string; content: unknown }[];
-}
-
 export const bash = (command: string): Turn => ({ tools: [{ name: "Bash", input: { command } }] });
 export const tool = (name: string, input: object): Turn => ({ tools: [{ name, input }] });
 
-/** A scripted stand-in for the Anthropic Messages API, on loopback. Once the script is spent it says "Done.". */
+/** A scripted stand-in for every agent's model API, on loopback. Once the script is spent it says "Done.". */
 export class Model {
   /** For each turn, the text sent since the model last spoke: prompts, tool results and denials. */
   readonly inputs: string[] = [];
@@ -60,76 +56,22 @@ export class Model {
   }
 
   private async respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const body = await readText(request);
-    const path = request.url?.split("?")[0];
-    if (path === "/v1/messages") this.answer(JSON.parse(body) as MessagesRequest, response);
-    else if (path === "/v1/messages/count_tokens") sendJson(response, { input_tokens: 10 });
-    else response.writeHead(404).end();
+    const body: unknown = JSON.parse((await readText(request)) || "{}");
+    const [path = ""] = request.url?.split("?") ?? [];
+    const exchange = dialects.map((dialect) => dialect(path, body)).find(Boolean);
+    if (!exchange) return void response.writeHead(404).end();
+
+    const turn: Turn = exchange.input === undefined ? {} : this.play(exchange.input);
+    if (turn.hangs) return;
+    const { tools = [], text = tools.length ? "" : "Done." } = turn;
+    const reply = exchange.reply({ text, tools });
+    response.writeHead(200, { "content-type": reply.type }).end(reply.body);
   }
 
-  private answer(asked: MessagesRequest, response: ServerResponse): void {
-    // A request without tools is the agent's housekeeping, such as naming the session.
-    const message = toMessage(asked.tools?.length ? this.play(asked) : {}, asked.model);
-    if (asked.stream) {
-      const events = [...toEvents(message)].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-      response.writeHead(200, { "content-type": "text/event-stream" }).end(events.join(""));
-    } else {
-      sendJson(response, message);
-    }
-  }
-
-  private play({ messages = [] }: MessagesRequest): Turn {
-    const newest = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
-    const input = newest.map(({ content }) => textOf(content)).join("\n");
+  private play(input: string): Turn {
     this.inputs.push(input);
     const next = this.script.findIndex((step) => typeof step === "function" || input.includes(step.when ?? ""));
     const [step = {}] = next < 0 ? [] : this.script.splice(next, 1);
     return typeof step === "function" ? step(input) : step;
   }
-}
-
-function textOf(content: unknown): string {
-  if (typeof content === "string") return content;
-  if (!Array.isArray(content)) return "";
-  return (content as { text?: string; content?: unknown }[])
-    .map((block) => block.text ?? textOf(block.content))
-    .join("\n");
-}
-
-function sendJson(response: ServerResponse, body: object): void {
-  response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(body));
-}
-
-function toMessage({ tools = [], text = tools.length ? "" : "Done." }: Turn, model = "scripted") {
-  const id = (prefix: string) => prefix + randomUUID().replaceAll("-", "");
-  const calls = tools.map((call) => ({ type: "tool_use" as const, id: id("toolu_"), ...call }));
-  return {
-    id: id("msg_"),
-    type: "message",
-    role: "assistant",
-    model,
-    content: [...(text ? [{ type: "text" as const, text }] : []), ...calls],
-    stop_reason: calls.length ? "tool_use" : "end_turn",
-    stop_sequence: null,
-    usage: { input_tokens: 10, output_tokens: 10 },
-  };
-}
-
-function* toEvents(message: ReturnType<typeof toMessage>) {
-  yield { type: "message_start", message: { ...message, content: [], stop_reason: null } };
-  for (const [index, block] of message.content.entries()) {
-    const [empty, delta] =
-      block.type === "text"
-        ? [{ text: "" }, { type: "text_delta", text: block.text }]
-        : [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(block.input) }];
-    yield { type: "content_block_start", index, content_block: { ...block, ...empty } };
-    yield { type: "content_block_delta", index, delta };
-    yield { type: "content_block_stop", index };
-  }
-  yield {
-    type: "message_delta",
-    delta: { stop_reason: message.stop_reason, stop_sequence: null },
-    usage: message.usage,
-  };
-  yield { type: "message_stop" };
 }
