@@ -15,15 +15,52 @@ use std::sync::Arc;
 pub use config::ConfigPlan;
 pub use installer::{HookCommand, Installer};
 use sayso_inbox::agent::Agent;
-use sayso_model::{Error, Result};
+use sayso_model::{Ability, AbilityKind, AgentInfo, Connection, Error, Result, Support, TERMINAL_VARIABLES};
 
 /// An agent that Sayso supports. Nothing is built until it is needed, since the hook looks here too.
 pub struct Supported {
     pub id: &'static str,
-    /// The only variables that its hook forwards. The rest of an agent's environment holds its keys.
+    pub name: &'static str,
+    /// What its hook forwards beside the terminal's variables. The rest of an agent's environment holds its keys.
     pub environment: &'static [&'static str],
+    /// It reports through `sayso hook`, or through the same socket.
+    pub has_hooks: bool,
+    pub offers_mcp: bool,
+    /// What the person has to do, or to know, once it is connected.
+    pub next_step: &'static str,
+    /// One for each kind, with a note or "".
+    pub abilities: &'static [(AbilityKind, Support, &'static str)],
     pub adapter: fn() -> Arc<dyn Agent>,
     pub installer: fn() -> Box<dyn Installer>,
+}
+
+impl Supported {
+    pub fn forwarded_variables(&self) -> impl Iterator<Item = &'static str> {
+        self.environment.iter().chain(TERMINAL_VARIABLES).copied()
+    }
+
+    /// The agent as it is on a machine that does not have it.
+    pub fn info(&self) -> AgentInfo {
+        let ability = |&(kind, support, note): &(_, _, &str)| Ability {
+            kind,
+            support,
+            note: (!note.is_empty()).then(|| note.to_owned()),
+        };
+        AgentInfo {
+            id: self.id.to_owned(),
+            name: self.name.to_owned(),
+            installed: false,
+            connection: Connection::NotConnected,
+            mcp_registered: false,
+            config_path: String::new(),
+            problem: None,
+            last_heard_at: None,
+            enabled: true,
+            offers_mcp: self.offers_mcp,
+            next_step: self.next_step.to_owned(),
+            abilities: self.abilities.iter().map(ability).collect(),
+        }
+    }
 }
 
 pub const SUPPORTED: &[Supported] = &[claude_code::SUPPORTED];

@@ -44,14 +44,15 @@ fn attend(mut arguments: impl Iterator<Item = OsString>) -> Option<ExitCode> {
     // Read first, even if no inbox is running: an agent whose write fails reports a hook error.
     let input = read_input()?;
     let mut connection = BlockingConnection::open(&home).ok()?;
-    let variable = |name: &&str| Some(((*name).to_owned(), std::env::var(name).ok()?));
+    let variable = |name: &str| Some((name.to_owned(), std::env::var(name).ok()?));
     let mut report = FromClient::Report(Report {
         agent: agent.id.to_owned(),
         id: uuid::Uuid::new_v4().to_string(),
         resumed: false,
         event: as_event(input)?,
-        environment: agent.environment.iter().filter_map(variable).collect(),
+        environment: agent.forwarded_variables().filter_map(variable).collect(),
         awaits_message,
+        pid: None,
     });
     connection.send(&report).ok()?;
     let mut message = connection.receive().ok()?;

@@ -1,12 +1,14 @@
 //! Wires the core and the features together, once, for both binaries.
 
 mod actions;
+mod checks;
 mod logging;
 mod ownership;
 mod server;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
+pub use checks::check_configuration;
 pub use logging::start_logging;
 pub use ownership::{app_has_gone, app_is_open, core_is_running};
 use sayso_agents::HookCommand;

@@ -7,7 +7,7 @@ use std::{
 
 use sayso_inbox::{Inbox, Receipt, Wait};
 use sayso_ipc::{Connection, FromClient, FromCore, Listener, Origin, process};
-use sayso_model::{Caller, Error, Report, Result};
+use sayso_model::{Caller, Error, ErrorCode, Report, Result, text};
 use tokio::{task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -17,6 +17,7 @@ const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(200);
 /// Well within the two seconds after which a hook gives up.
 const REASSURE_EVERY: Duration = Duration::from_millis(400);
 const MOST_REASSURANCES: u32 = 75;
+const LONGEST_CAUSE: usize = 500;
 
 static REPORTS_TAKEN: AtomicU64 = AtomicU64::new(0);
 
@@ -71,6 +72,7 @@ async fn converse(connection: &mut Connection, inbox: &Inbox) -> Result<()> {
             }
         }
         Some(FromClient::Report(report)) => {
+            let report = Report { pid: connection.peer_pid(), ..report };
             let taking = async {
                 match take_in_turn(connection, inbox, report).await? {
                     Receipt::Done(output) => _ = send(connection, FromCore::Release(output)).await,
@@ -80,7 +82,7 @@ async fn converse(connection: &mut Connection, inbox: &Inbox) -> Result<()> {
             };
             taking.await.inspect_err(|error: &Error| tracing::warn!(%error, "a hook gets no decision"))?;
         }
-        Some(FromClient::Delivered) | None => {}
+        Some(FromClient::Delivered | FromClient::Undelivered(_) | FromClient::TooLate) | None => {}
     }
     Ok(())
 }
@@ -131,6 +133,12 @@ async fn hold_hook(connection: &mut Connection, mut wait: Wait) -> Result<()> {
     }
     match connection.receive().await {
         Ok(Some(FromClient::Delivered)) => wait.delivered().await,
+        Ok(Some(FromClient::Undelivered(cause))) => {
+            wait.undelivered(Error::unavailable(text::shorten(&cause, LONGEST_CAUSE))).await
+        }
+        Ok(Some(FromClient::TooLate)) => {
+            wait.undelivered(Error::new(ErrorCode::AlreadyDecided, "The terminal answered first")).await
+        }
         _ => wait.hung_up().await,
     }
 }

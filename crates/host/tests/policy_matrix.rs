@@ -129,6 +129,7 @@ async fn furnish(inbox: &Inbox, home: &Path) -> Value {
         event: serde_json::value::to_raw_value(&event).unwrap(),
         environment: Default::default(),
         awaits_message: false,
+        pid: None,
     };
     inbox.report(report).await.unwrap();
     let response = json!({ "type": "approve", "remember": { "reach": "exact", "scope": "session" } });

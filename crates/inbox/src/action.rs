@@ -4,7 +4,8 @@
 use std::{collections::BTreeMap, pin::Pin, sync::Arc};
 
 use sayso_model::{
-    Caller, Change, Effect, Error, ErrorCode, Policy, Preview, Result, Surface, Topic, typescript::Declarations,
+    Caller, Change, Effect, Error, ErrorCode, Policy, Preview, Result, Session, Surface, Topic,
+    typescript::Declarations,
 };
 use sayso_store::Store;
 use schemars::JsonSchema;
@@ -13,7 +14,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
-use crate::Inbox;
+use crate::{Inbox, agent::Agent, sessions::unknown_session};
 
 type Pending<T> = Pin<Box<dyn Future<Output = Result<T>> + Send>>;
 type Step<T> = Box<dyn Fn(Call, &Value) -> Pending<T> + Send + Sync>;
@@ -43,6 +44,19 @@ impl Call {
     /// The settings in force, after an administrator's caps.
     pub fn settings(&self) -> sayso_model::Settings {
         self.inbox.settings()
+    }
+
+    /// By key, id or a unique prefix, among those that the caller may see.
+    pub async fn session(&self, name: &str) -> Result<Session> {
+        let session = self.inbox.find_session(&self.caller, Some(name)).await?;
+        if !self.caller.sees_session(Some(&session.key)) {
+            return Err(unknown_session(name));
+        }
+        Ok(session)
+    }
+
+    pub fn agent(&self, id: &str) -> Result<&Arc<dyn Agent>> {
+        self.inbox.agent(id)
     }
 
     /// Tells subscribers to read `topic` again. Call it after the commit.

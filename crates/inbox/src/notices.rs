@@ -1,7 +1,7 @@
-use sayso_model::{Change, Notice, NoticeKind, RequestRow, Result, Session, Topic, text};
+use sayso_model::{Change, Notice, NoticeKind, RequestRow, Result, Session, Topic, redaction, text};
 use sayso_store::{Durability, notices};
 
-use crate::{Inbox, new_id};
+use crate::{Inbox, agent::News, new_id};
 
 const LONGEST_TITLE: usize = 200;
 const LONGEST_BODY: usize = 4_000;
@@ -12,11 +12,26 @@ pub(crate) fn notice(kind: NoticeKind, title: &str, body: Option<&str>) -> Notic
         kind,
         title: text::shorten(title, LONGEST_TITLE),
         body: body.map(|body| text::shorten(body, LONGEST_BODY)),
+        output: None,
+        risk: None,
         source: None,
         project: None,
         session_key: None,
         request_id: None,
         created_at: sayso_model::now(),
+    }
+}
+
+pub(crate) fn of(news: News) -> Notice {
+    let output = news.output.map(|output| tail(&redaction::redact(&output).value, LONGEST_BODY));
+    Notice { output, risk: news.risk, ..notice(news.kind, &news.title, news.body.as_deref()) }
+}
+
+/// Of a program's output, the end tells most.
+fn tail(output: &str, limit: usize) -> String {
+    match output.char_indices().nth_back(limit) {
+        Some((start, _)) => format!("…{}", &output[start..]),
+        None => output.to_owned(),
     }
 }
 

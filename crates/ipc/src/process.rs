@@ -21,6 +21,25 @@ pub fn lineage(pid: u32) -> Vec<ProcessId> {
         .collect()
 }
 
+/// The nearest of the process and its ancestors whose program and arguments are the wanted ones.
+pub fn nearest(pid: u32, is_wanted: impl Fn(&[String]) -> bool) -> Option<ProcessId> {
+    lineage(pid).into_iter().find(|process| is_wanted(&command_line(process.pid)))
+}
+
+/// Empty if the process is gone.
+#[cfg(target_os = "linux")]
+pub fn command_line(pid: u32) -> Vec<String> {
+    let line = std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+    String::from_utf8_lossy(&line).split_terminator('\0').map(str::to_owned).collect()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn command_line(pid: u32) -> Vec<String> {
+    let wanted = sysinfo::ProcessRefreshKind::nothing().with_cmd(sysinfo::UpdateKind::Always);
+    let words = |found: &sysinfo::Process| found.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    look_up(pid, wanted, words).unwrap_or_default()
+}
+
 /// Resolves when the process has exited. Where the system cannot be waited on, only if it already has.
 pub async fn exited(process: ProcessId) {
     #[cfg(target_os = "linux")]
@@ -62,12 +81,17 @@ fn inspect(pid: u32) -> Option<(ProcessId, Option<u32>)> {
 
 #[cfg(not(target_os = "linux"))]
 fn inspect(pid: u32) -> Option<(ProcessId, Option<u32>)> {
-    use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
-    let mut system = System::new().ok()?;
-    let wanted = [Pid::from_u32(pid)];
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&wanted), false, ProcessRefreshKind::nothing());
-    let found = system.process(wanted[0])?;
-    Some((ProcessId { pid, started: found.start_time() }, found.parent().map(Pid::as_u32)))
+    look_up(pid, sysinfo::ProcessRefreshKind::nothing(), |found| {
+        (ProcessId { pid, started: found.start_time() }, found.parent().map(sysinfo::Pid::as_u32))
+    })
+}
+
+#[cfg(not(target_os = "linux"))]
+fn look_up<T>(pid: u32, facts: sysinfo::ProcessRefreshKind, read: impl FnOnce(&sysinfo::Process) -> T) -> Option<T> {
+    let mut system = sysinfo::System::new().ok()?;
+    let wanted = [sysinfo::Pid::from_u32(pid)];
+    system.refresh_processes_specifics(sysinfo::ProcessesToUpdate::Some(&wanted), false, facts);
+    system.process(wanted[0]).map(read)
 }
 
 #[cfg(all(test, unix))]

@@ -8,6 +8,7 @@ use serde_json::Value;
 const ENVELOPE_BYTES: usize = 64 * 1024;
 const ENVELOPE_DEPTH: usize = 3;
 pub(crate) const LONGEST_LINE: usize = limits::MESSAGE_BYTES + ENVELOPE_BYTES;
+const SESSION_VARIABLES: [&str; 3] = ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_SESSION_ID"];
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,6 +24,10 @@ pub enum FromClient {
     Report(Report),
     /// The hook has printed the reply.
     Delivered,
+    /// The agent would not take the reply, for this reason.
+    Undelivered(String),
+    /// The agent had its answer from the terminal before the reply came.
+    TooLate,
 }
 
 /// What a client says about itself. It can only narrow what the kernel says about it.
@@ -36,7 +41,8 @@ pub struct Origin {
 
 impl Origin {
     pub fn from_environment() -> Self {
-        Self { mcp_host: None, session_id: std::env::var("CLAUDE_CODE_SESSION_ID").ok().filter(|id| !id.is_empty()) }
+        let named = |variable| std::env::var(variable).ok().filter(|id| !id.is_empty());
+        Self { mcp_host: None, session_id: SESSION_VARIABLES.into_iter().find_map(named) }
     }
 }
 

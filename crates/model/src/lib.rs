@@ -22,6 +22,7 @@ mod response;
 mod session;
 mod settings;
 mod subject;
+mod terminal;
 pub mod text;
 mod transcript;
 pub mod typescript;
@@ -44,6 +45,7 @@ pub use response::*;
 pub use session::*;
 pub use settings::*;
 pub use subject::*;
+pub use terminal::*;
 pub use transcript::*;
 
 pub type Timestamp = chrono::DateTime<chrono::Utc>;

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Timestamp, keyword::keywords};
+use crate::{Risk, Timestamp, keyword::keywords};
 
 keywords!(NoticeKind {
     /// From `user.notify`: the requester's own words.
@@ -10,7 +10,7 @@ keywords!(NoticeKind {
     Warning = "warning",
     /// What the judge approved at medium risk. Further approvals within 30 seconds update the same notice.
     Approved = "approved",
-    /// An agent's process died in the middle of a turn.
+    /// An agent's process died in the middle of a turn, or the agent reported an error. It offers Logs and Resume.
     Crashed = "crashed",
     /// An agent tried to answer a request or to configure Sayso.
     Refused = "refused",
@@ -23,6 +23,10 @@ pub struct Notice {
     pub kind: NoticeKind,
     pub title: String,
     pub body: Option<String>,
+    /// The last of what the agent printed.
+    pub output: Option<String>,
+    /// How much it matters, where its source says.
+    pub risk: Option<Risk>,
     /// The agent or program that it is about.
     pub source: Option<String>,
     pub project: Option<String>,

@@ -18,7 +18,13 @@ pub struct Report {
     pub environment: BTreeMap<String, String>,
     /// This hook stays behind after a turn, to carry a follow-up message.
     pub awaits_message: bool,
+    /// The reporting process, as the kernel names it.
+    #[serde(skip)]
+    pub pid: Option<u32>,
 }
+
+/// An event that starts so is only echoed, which shows that a hook reaches the core.
+pub const PROBE_PREFIX: &str = r#"{"sayso_probe":"#;
 
 /// What a hook tells its agent.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -129,6 +129,10 @@ pub struct RequestBody {
     pub grant_offers: Vec<GrantOffer>,
     /// Why a permission request has no grant offers.
     pub no_grant_because: Option<String>,
+    /// Where the agent's adapter takes the answer, if no hook waits for it.
+    pub reply_to: Option<Value>,
+    /// While this is open, a request of the same session with the same key joins it.
+    pub repeat_key: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

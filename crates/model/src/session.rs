@@ -53,6 +53,26 @@ pub struct Steered {
     pub route: Route,
     /// What the person should expect from this route.
     pub note: String,
+    /// The agent does not take the message as its user's own words, or does not stop at once.
+    pub weak: bool,
+}
+
+impl Steered {
+    pub fn by(route: Route, note: &str) -> Self {
+        Self { route, note: note.to_owned(), weak: false }
+    }
+
+    pub fn weakly(route: Route, note: &str) -> Self {
+        Self { weak: true, ..Self::by(route, note) }
+    }
+}
+
+/// The last of what a session printed or said.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Logs {
+    pub text: String,
+    /// Where it comes from, as a phrase.
+    pub source: String,
 }
 
 keywords!(Route {
@@ -60,6 +80,8 @@ keywords!(Route {
     Request = "request",
     Terminal = "terminal",
     Hook = "hook",
+    /// Through the agent's own interface.
+    Agent = "agent",
 });
 
 pub const SAMPLE_SESSION_PREFIX: &str = "sayso-sample-";

@@ -73,6 +73,9 @@ pub struct Settings {
     /// Off means that "don't ask again" is not offered, and that standing grants approve nothing.
     #[serde(rename = "grants.enabled")]
     pub grants_enabled: bool,
+    /// The ids of the agents whose requests stay in their terminals.
+    #[serde(rename = "agents.disabled")]
+    pub disabled_agents: Vec<String>,
     #[serde(rename = "first_run.done")]
     pub first_run_done: bool,
 }
@@ -102,6 +105,7 @@ impl Default for Settings {
             hand_back_secs: const { std::num::NonZeroU32::new(120).unwrap() },
             history_days: const { std::num::NonZeroU16::new(365).unwrap() },
             grants_enabled: true,
+            disabled_agents: Vec::new(),
             first_run_done: false,
         }
     }
@@ -120,6 +124,10 @@ impl Settings {
     /// With these, nothing is approved unless a person does it.
     pub fn strictest() -> Self {
         Self { grants_enabled: false, triage_profile: Profile::Off, ..Self::default() }
+    }
+
+    pub fn has_on(&self, agent: &str) -> bool {
+        !self.disabled_agents.iter().any(|disabled| disabled.eq_ignore_ascii_case(agent))
     }
 
     pub fn to_map(&self) -> Map<String, Value> {

@@ -60,19 +60,28 @@ pub enum Subject {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Question {
     pub text: String,
     pub header: Option<String>,
     pub multiple: bool,
-    /// Free text is always accepted beside these.
     pub options: Vec<QuestionOption>,
+    /// No free text is accepted beside the options.
+    #[serde(default)]
+    pub options_only: bool,
+    /// The answer is delivered as given, and stored masked.
+    #[serde(default)]
+    pub secret: bool,
+    /// What the terminal showed, where the question could not be read from it.
+    pub context: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct QuestionOption {
     pub label: String,
     pub description: Option<String>,
+    /// What the agent's own menu calls it, such as `A` or `2`. An answer names the label.
+    pub key: Option<String>,
 }
 
 impl Subject {

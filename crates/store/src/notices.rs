@@ -8,8 +8,8 @@ const MOST_SHOWING: u32 = 500;
 /// False if the same notice is still showing, so that an agent in a loop makes one and not a flood.
 pub async fn insert(db: &mut SqliteConnection, notice: &Notice) -> Result<bool> {
     let insert = sqlx::query(
-        "INSERT INTO notices (id, kind, title, body, source, project, session_key, request_id, created_at)
-         SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9 WHERE NOT EXISTS (SELECT 1 FROM notices WHERE NOT dismissed
+        "INSERT INTO notices (id, kind, title, body, source, project, session_key, request_id, created_at, output, risk)
+         SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11 WHERE NOT EXISTS (SELECT 1 FROM notices WHERE NOT dismissed
             AND title = ?3 AND body IS ?4 AND source IS ?5 AND session_key IS ?7 AND request_id IS ?8)",
     )
     .bind(&notice.id)
@@ -20,7 +20,9 @@ pub async fn insert(db: &mut SqliteConnection, notice: &Notice) -> Result<bool> 
     .bind(&notice.project)
     .bind(&notice.session_key)
     .bind(&notice.request_id)
-    .bind(notice.created_at.timestamp_millis());
+    .bind(notice.created_at.timestamp_millis())
+    .bind(&notice.output)
+    .bind(notice.risk.map(|risk| risk.as_str()));
     Ok(insert.execute(db).await?.rows_affected() == 1)
 }
 
@@ -58,6 +60,8 @@ fn read(row: &SqliteRow) -> Result<Notice> {
         kind: row.word("kind")?,
         title: row.try_get("title")?,
         body: row.try_get("body")?,
+        output: row.try_get("output")?,
+        risk: row.optional_word("risk")?,
         source: row.try_get("source")?,
         project: row.try_get("project")?,
         session_key: row.try_get("session_key")?,

@@ -80,6 +80,15 @@ pub(crate) fn shown(text: &str) -> String {
 }
 
 impl Verdict {
+    /// The verdict on both together.
+    pub fn stricter(mut self, other: Self) -> Self {
+        let new: Vec<Reason> = other.reasons.into_iter().filter(|reason| !self.reasons.contains(reason)).collect();
+        self.reasons.extend(new);
+        self.reasons.sort_by_key(|reason| std::cmp::Reverse(reason.risk));
+        self.reasons.truncate(MAX_REASONS);
+        Self { layer: self.layer.max(other.layer), risk: self.risk.max(other.risk), reasons: self.reasons }
+    }
+
     /// The strictest finding wins. `command` is the text that their places refer to.
     pub(crate) fn of(mut findings: Vec<Finding>, command: &str) -> Self {
         findings.sort_by_key(|finding| std::cmp::Reverse((finding.risk, finding.layer)));

@@ -1,5 +1,13 @@
 // Generated from the Rust types by crates/host/tests/generated_files.rs. Do not edit.
 
+export type Ability = { kind: AbilityKind, support: Support, 
+/**
+ * The condition or the reason, where support is not plain.
+ */
+note: string | null, };
+
+export type AbilityKind = "permissions" | "questions" | "plans" | "deny_note" | "prompt_stays" | "follow_up" | "stop" | "transcript" | "jump" | "resume";
+
 /**
  * One action as the registry describes it.
  */
@@ -27,7 +35,15 @@ export type AgentInfo = { id: string, name: string,
 /**
  * The agent's program or its configuration folder was found.
  */
-installed: boolean, connection: Connection, mcp_registered: boolean, config_path: string, problem: string | null, last_heard_at: string | null, };
+installed: boolean, connection: Connection, mcp_registered: boolean, config_path: string, problem: string | null, last_heard_at: string | null, 
+/**
+ * While it is off, its requests stay in its terminal.
+ */
+enabled: boolean, offers_mcp: boolean, 
+/**
+ * What the person has to do, or to know, once it is connected.
+ */
+next_step: string, abilities: Array<Ability>, };
 
 /**
  * The one error that crosses the API. The message is for people: it names the cause and the next step.
@@ -105,6 +121,11 @@ export type CancelReason = "expired" | "withdrawn" | "answered_elsewhere" | "han
  * Says what to read again. It carries no content, so every read still passes the gate.
  */
 export type Change = { topic: Topic, id: string | null, session_key: string | null, };
+
+/**
+ * One finding of `sayso doctor`.
+ */
+export type Check = { name: string, ok: boolean, detail: string, };
 
 /**
  * A button, as data. Every surface draws its controls from these.
@@ -316,9 +337,26 @@ export type Kind = "permission" | "user_action" | "approval";
 export type LibraryResult = { name: string, version: number | null, written: Array<string>, removed: Array<string>, };
 
 /**
+ * The last of what a session printed or said.
+ */
+export type Logs = { text: string, 
+/**
+ * Where it comes from, as a phrase.
+ */
+source: string, };
+
+/**
  * Something to know. It blocks nobody and is outside the inbox's count.
  */
 export type Notice = { id: string, kind: NoticeKind, title: string, body: string | null, 
+/**
+ * The last of what the agent printed.
+ */
+output: string | null, 
+/**
+ * How much it matters, where its source says.
+ */
+risk: Risk | null, 
 /**
  * The agent or program that it is about.
  */
@@ -431,13 +469,25 @@ changes: Array<FileChange>, };
 
 export type PromptSummary = { name: string, description: string, version: number, saved_at: string, author: string, restored_from: number | null, deleted_at: string | null, };
 
-export type Question = { text: string, header: string | null, multiple: boolean, 
+export type Question = { text: string, header: string | null, multiple: boolean, options: Array<QuestionOption>, 
 /**
- * Free text is always accepted beside these.
+ * No free text is accepted beside the options.
  */
-options: Array<QuestionOption>, };
+options_only: boolean, 
+/**
+ * The answer is delivered as given, and stored masked.
+ */
+secret: boolean, 
+/**
+ * What the terminal showed, where the question could not be read from it.
+ */
+context: string | null, };
 
-export type QuestionOption = { label: string, description: string | null, };
+export type QuestionOption = { label: string, description: string | null, 
+/**
+ * What the agent's own menu calls it, such as `A` or `2`. An answer names the label.
+ */
+key: string | null, };
 
 /**
  * Which calls a grant covers.
@@ -550,7 +600,15 @@ grant_offers: Array<GrantOffer>,
 /**
  * Why a permission request has no grant offers.
  */
-no_grant_because: string | null, };
+no_grant_because: string | null, 
+/**
+ * Where the agent's adapter takes the answer, if no hook waits for it.
+ */
+reply_to: JsonValue | null, 
+/**
+ * While this is open, a request of the same session with the same key joins it.
+ */
+repeat_key: string | null, };
 
 export type RequestDetail = { history: Array<HistoryEntry>, 
 /**
@@ -636,7 +694,15 @@ grant_offers: Array<GrantOffer>,
 /**
  * Why a permission request has no grant offers.
  */
-no_grant_because: string | null, };
+no_grant_because: string | null, 
+/**
+ * Where the agent's adapter takes the answer, if no hook waits for it.
+ */
+reply_to: JsonValue | null, 
+/**
+ * While this is open, a request of the same session with the same key joins it.
+ */
+repeat_key: string | null, };
 
 /**
  * The part of a request that a list shows. It stays small however large the request is.
@@ -693,7 +759,7 @@ export type ResponseKind = "approve" | "reject" | "request_changes" | "answer" |
 
 export type Risk = "low" | "medium" | "high";
 
-export type Route = "request" | "terminal" | "hook";
+export type Route = "request" | "terminal" | "hook" | "agent";
 
 /**
  * Where a grant holds.
@@ -776,7 +842,11 @@ export type Settings = { "appearance.theme": Theme, "notifications.permission": 
 /**
  * Off means that "don't ask again" is not offered, and that standing grants approve nothing.
  */
-"grants.enabled": boolean, "first_run.done": boolean, };
+"grants.enabled": boolean, 
+/**
+ * The ids of the agents whose requests stay in their terminals.
+ */
+"agents.disabled": Array<string>, "first_run.done": boolean, };
 
 export type SettingsView = { values: Settings, 
 /**
@@ -822,11 +892,17 @@ export type Steered = { route: Route,
 /**
  * What the person should expect from this route.
  */
-note: string, };
+note: string, 
+/**
+ * The agent does not take the message as its user's own words, or does not stop at once.
+ */
+weak: boolean, };
 
 export type Subject = { "type": "command", command: string, shell: Shell, } | { "type": "edit", path: string, } | { "type": "read", path: string, } | { "type": "web", target: string, } | { "type": "mcp", server: string, tool: string, } | { "type": "tool", name: string, } | { "type": "questions", questions: Array<Question>, } | { "type": "plan", markdown: string, } | { "type": "action", title: string, why_it_asks: string, };
 
 export type SubjectKind = "command" | "edit" | "read" | "web" | "mcp" | "tool" | "questions" | "plan" | "action";
+
+export type Support = "yes" | "limited" | "no";
 
 /**
  * Where a call comes from. The transport names it; a caller never does.
@@ -869,6 +945,7 @@ session_id?: string, title: string, }; output: Titled };
  * The `earlier` of the page read before.
  */
 before?: number, limit?: number, }; output: TranscriptPage };
+  "session.logs": { input: { session_id: string, }; output: Logs };
   "session.stop": { input: { 
 /**
  * A session's agent may leave it out, for its own.
@@ -1016,6 +1093,7 @@ mcp?: boolean,
  */
 fingerprint?: string, }; output: AgentInfo };
   "agent.list": { input: Record<symbol, never>; output: Array<AgentInfo> };
+  "agent.check": { input: { agent: string, }; output: Array<Check> };
   "prompt.list": { input: { 
 /**
  * Only prompts with this in their name, description or text.

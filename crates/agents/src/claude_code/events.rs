@@ -56,6 +56,7 @@ pub(super) fn interpret(report: &Report) -> Result<AgentEvent> {
         subagent: event.agent_id.map(|id| Subagent { id, kind }),
         session: SessionFacts {
             session_id: event.session_id,
+            title: None,
             cwd: event.cwd,
             started_in: variable("CLAUDE_PROJECT_DIR").cloned(),
             transcript_path: event.transcript_path,
@@ -110,12 +111,11 @@ fn ask(event: &mut Event, unattended: bool) -> Result<Ask> {
     let is_command = matches!(subject, Subject::Command { .. });
     let is_permission = !matches!(subject, Subject::Questions { .. } | Subject::Plan { .. });
     let raised_by_own_rule = is_permission && event.permission_suggestions.as_ref().is_none_or(Vec::is_empty);
+    let choices = choices::of(&subject, raised_by_own_rule, unattended);
     Ok(Ask {
-        choices: choices::of(&subject, raised_by_own_rule, unattended),
         words: call.input["description"].as_str().filter(|_| is_command).map(str::to_owned),
         hides_prompt: event.agent_id.is_some() && !unattended,
         raised_by_own_rule,
-        subject,
-        call,
+        ..Ask::new(call, subject, choices)
     })
 }

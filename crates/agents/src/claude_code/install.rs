@@ -77,14 +77,12 @@ impl Installer for ClaudeCodeInstaller {
             self.connection(command).unwrap_or_else(|error| (Connection::Unreadable, vec![error.message]));
         let settings = self.files.as_ref().map(|files| &files.settings);
         AgentInfo {
-            id: "claude-code".into(),
-            name: "Claude Code".into(),
             installed: self.program_found || settings.and_then(|path| path.parent()).is_some_and(Path::is_dir),
             connection,
             mcp_registered: self.is_mcp_registered().unwrap_or(false),
             config_path: settings.map(|path| path.display().to_string()).unwrap_or_default(),
             problem: (!problems.is_empty()).then(|| problems.join(" ")),
-            last_heard_at: None,
+            ..super::SUPPORTED.info()
         }
     }
 

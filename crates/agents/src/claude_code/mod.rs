@@ -16,21 +16,37 @@ pub mod transcript;
 use std::{path::Path, sync::Arc};
 
 use async_trait::async_trait;
-use sayso_inbox::agent::{Agent, AgentEvent, Happening, Observation, Observer, ToolCall};
-use sayso_model::{HookOutput, Preview, Report, Request, Response, Result, Session, TranscriptPage};
+use sayso_inbox::agent::{Agent, AgentEvent, Happening, HookSteering, Observer, ToolCall};
+use sayso_model::{
+    AbilityKind, HookOutput, Preview, Report, Request, Response, Result, Route, Session, Steered, Support,
+    TranscriptPage,
+};
 
 use crate::{Supported, file_watch::FileWatch};
 
 pub const SUPPORTED: Supported = Supported {
     id: "claude-code",
-    environment: &[
-        "CLAUDE_PID",
-        "CLAUDE_PROJECT_DIR",
-        "CLAUDE_CODE_ENTRYPOINT",
-        "CLAUDE_CODE_SESSION_ATTENDED",
-        "TERM_PROGRAM",
-        "TMUX",
-        "TMUX_PANE",
+    name: "Claude Code",
+    environment: &["CLAUDE_PID", "CLAUDE_PROJECT_DIR", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED"],
+    has_hooks: true,
+    offers_mcp: true,
+    next_step: "Sayso sees only what the agent asks. A fresh Claude Code starts in auto mode, which asks little; \
+                Shift+Tab there changes the mode.",
+    abilities: &[
+        (AbilityKind::Permissions, Support::Yes, ""),
+        (AbilityKind::Questions, Support::Yes, ""),
+        (AbilityKind::Plans, Support::Yes, ""),
+        (AbilityKind::DenyNote, Support::Yes, ""),
+        (AbilityKind::PromptStays, Support::Limited, "A subagent's prompt appears only once Sayso hands it back."),
+        (
+            AbilityKind::FollowUp,
+            Support::Limited,
+            "Outside tmux it arrives as a notification, which the agent does not take as your own words.",
+        ),
+        (AbilityKind::Stop, Support::Limited, "Outside tmux it stops at its next tool call."),
+        (AbilityKind::Transcript, Support::Yes, ""),
+        (AbilityKind::Jump, Support::Yes, ""),
+        (AbilityKind::Resume, Support::Yes, ""),
     ],
     adapter: || Arc::new(ClaudeCode::default()),
     installer: || Box::new(install::ClaudeCodeInstaller::from_environment()),
@@ -48,7 +64,7 @@ impl Agent for ClaudeCode {
     }
 
     fn name(&self) -> &'static str {
-        "Claude Code"
+        SUPPORTED.name
     }
 
     fn interpret(&self, report: &Report) -> Result<AgentEvent> {
@@ -78,26 +94,24 @@ impl Agent for ClaudeCode {
         }
     }
 
+    fn hook_steering(&self, _session: &Session) -> HookSteering {
+        HookSteering { halts: true, most_messages: 8, as_own_words: false }
+    }
+
+    fn resume_command(&self, session: &Session) -> Option<Vec<String>> {
+        (!session.sample).then(|| ["claude", "--resume", &session.session_id].map(str::to_owned).into())
+    }
+
     async fn watch(&self, session: Session, observer: Observer) {
-        let exit = async {
-            if let Some(process) = session.process {
-                let was_seen_alive = sayso_ipc::process::is_alive(process);
-                sayso_ipc::process::exited(process).await;
-                observer.saw(Observation::ProcessExited { process, was_seen_alive }).await;
-            }
-        };
-        tokio::join!(exit, status_file::follow(&self.status_files, &session, &observer));
+        status_file::follow(&self.status_files, &session, &observer).await;
     }
 
-    async fn interrupt(&self, session: &Session) -> Result<()> {
-        terminal::interrupt(session).await
+    async fn interrupt(&self, session: &Session) -> Result<Steered> {
+        terminal::interrupt(session).await.map(|()| Steered::by(Route::Terminal, "Interrupted in its terminal."))
     }
 
-    async fn type_prompt(&self, session: &Session, text: &str) -> Result<()> {
-        terminal::type_prompt(session, text).await
-    }
-
-    fn most_hook_messages(&self) -> u32 {
-        8
+    async fn send(&self, session: &Session, text: &str) -> Result<Steered> {
+        terminal::type_prompt(session, text).await?;
+        Ok(Steered::by(Route::Terminal, "Typed into its terminal, as your own prompt."))
     }
 }

@@ -52,8 +52,9 @@ fn searched_path(input: &Value, pattern: Option<&str>) -> Option<String> {
 }
 
 fn question(input: &Value) -> Option<Question> {
-    let option =
-        |option| Some(QuestionOption { label: text(option, "label")?, description: text(option, "description") });
+    let option = |option| {
+        Some(QuestionOption { label: text(option, "label")?, description: text(option, "description"), key: None })
+    };
     let options = match &input["options"] {
         Value::Null => Vec::new(),
         options => options.as_array()?.iter().map(option).collect::<Option<_>>()?,
@@ -63,6 +64,7 @@ fn question(input: &Value) -> Option<Question> {
         header: text(input, "header"),
         multiple: input["multiSelect"] == true,
         options,
+        ..Question::default()
     })
 }
 

@@ -18,9 +18,6 @@ use crate::{
     render,
 };
 
-const AUTO_MODE: &str = "Sayso sees only what the agent asks. A fresh Claude Code starts in auto mode, which asks little; \
-                         Shift+Tab there changes the mode.";
-
 /// These commands need no inbox. If one is running, it has its say, and so an agent is refused and reported.
 pub async fn ensure_permitted(context: &Context, action: &str) -> Done {
     match context.call::<()>("action.check", json!({ "action": action })).await {
@@ -30,9 +27,10 @@ pub async fn ensure_permitted(context: &Context, action: &str) -> Done {
 }
 
 pub fn connect(context: &Context, target: &AgentTarget, mcp: bool) -> Done {
-    let installer = (sayso_agents::find(&target.agent)?.installer)();
-    let plan = installer.plan_connect(&context.host_options()?.hook_command(), mcp)?;
-    let done = if plan.is_empty() { "Already connected.".to_owned() } else { format!("Connected. {AUTO_MODE}") };
+    let agent = sayso_agents::find(&target.agent)?;
+    let plan = (agent.installer)().plan_connect(&context.host_options()?.hook_command(), mcp)?;
+    let done =
+        if plan.is_empty() { "Already connected.".to_owned() } else { format!("Connected. {}", agent.next_step) };
     context.show(&apply(context, &plan, target.yes)?, |_| done);
     Ok(())
 }

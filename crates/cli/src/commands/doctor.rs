@@ -1,19 +1,11 @@
 use sayso_agents::SUPPORTED;
-use sayso_model::{AgentInfo, Caller, Connection, SettingsView, Surface};
-use serde::Serialize;
+use sayso_model::{AgentInfo, Caller, Check, SettingsView, Surface};
 use serde_json::json;
 
 use crate::{
     context::{Context, Done, Exit, Stop},
     render::{table, time},
 };
-
-#[derive(Serialize)]
-struct Check {
-    name: String,
-    ok: bool,
-    detail: String,
-}
 
 fn check(name: &str, ok: bool, detail: impl Into<String>) -> Check {
     Check { name: name.to_owned(), ok, detail: detail.into() }
@@ -34,8 +26,15 @@ pub async fn run(context: &Context) -> Done {
     let heard: Vec<AgentInfo> = context.call("agent.list", json!({})).await.unwrap_or_default();
     let command = context.host_options()?.hook_command();
     for agent in SUPPORTED {
+        let mut found = match context.call::<Vec<Check>>("agent.check", json!({ "agent": agent.id })).await {
+            Ok(found) => found,
+            Err(_) => vec![sayso_host::check_configuration(&(agent.installer)().status(&command))],
+        };
         let last_heard_at = heard.iter().find(|known| known.id == agent.id).and_then(|known| known.last_heard_at);
-        checks.push(check_agent(AgentInfo { last_heard_at, ..(agent.installer)().status(&command) }));
+        if let (Some(first), Some(at)) = (found.first_mut().filter(|first| first.ok), last_heard_at) {
+            first.detail += &format!(", last heard from {}", time(at));
+        }
+        checks.extend(found);
     }
 
     let row =
@@ -45,19 +44,4 @@ pub async fn run(context: &Context) -> Done {
         0 => Ok(()),
         problems => Err(Stop::new(Exit::Error, format!("{problems} of {} checks found a problem", checks.len()))),
     }
-}
-
-fn check_agent(agent: AgentInfo) -> Check {
-    let connect = format!("Run `sayso connect {}`", agent.id);
-    let (ok, detail) = match (agent.problem, agent.connection) {
-        (Some(problem), _) => (false, problem),
-        (_, Connection::Connected) => {
-            let heard = agent.last_heard_at.map(|at| format!(", last heard from {}", time(at))).unwrap_or_default();
-            (true, format!("Connected in {}{heard}", agent.config_path))
-        }
-        (_, Connection::Stale) => (false, format!("Its hooks are incomplete or name another program. {connect}")),
-        _ if agent.installed => (false, format!("Installed, and not connected. {connect}")),
-        _ => (true, "Not installed".to_owned()),
-    };
-    check(&agent.name, ok, detail)
 }

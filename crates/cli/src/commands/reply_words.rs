@@ -144,8 +144,9 @@ mod tests {
     use super::*;
 
     fn answer(labels: &[&str], text: &str) -> Result<Vec<String>, String> {
-        let options = labels.iter().map(|label| QuestionOption { label: (*label).into(), description: None }).collect();
-        let question = Question { text: "Which?".into(), header: None, multiple: true, options };
+        let options =
+            labels.iter().map(|label| QuestionOption { label: (*label).into(), ..Default::default() }).collect();
+        let question = Question { text: "Which?".into(), multiple: true, options, ..Default::default() };
         match to_questions(&[question], text, Word::of(text)) {
             Ok(Response::Answer { mut answers }) => Ok(answers.remove(0)),
             Ok(other) => Err(other.kind().to_string()),

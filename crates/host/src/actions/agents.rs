@@ -2,15 +2,17 @@ use std::{future::ready, sync::Arc};
 
 use sayso_agents::{ConfigPlan, HookCommand, SUPPORTED, Supported};
 use sayso_inbox::{Action, ActionSpec, Call, NoInput};
-use sayso_model::{AgentInfo, Result, Surface, Topic};
+use sayso_model::{AgentInfo, Check, Connection, Result, Surface, Topic};
 use sayso_store::sessions;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
+use crate::checks;
+
 pub(super) fn actions(command: HookCommand) -> Vec<Action> {
     let command = Arc::new(command);
-    let listed = command.clone();
+    let (listed, checked) = (command.clone(), command.clone());
     vec![
         changing(
             ActionSpec::writes("agent.connect", "Connect an agent")
@@ -29,6 +31,10 @@ pub(super) fn actions(command: HookCommand) -> Vec<Action> {
         ActionSpec::reads("agent.list", "List agents")
             .about("Agents", "The agents that Sayso supports, and whether each is installed and connected.")
             .run(move |call, _: NoInput| list(call, listed.clone())),
+        ActionSpec::reads("agent.check", "Check an agent's connection")
+            .about("Agents", "Checks an agent's configuration, and sends a test event the way that its events take.")
+            .only_on(&[Surface::App, Surface::Cli])
+            .run(move |call, input| check(call, input, checked.clone())),
     ]
 }
 
@@ -75,5 +81,28 @@ async fn list(call: Call, command: Arc<HookCommand>) -> Result<Vec<AgentInfo>> {
 
 async fn describe(call: &Call, agent: &Supported, command: &HookCommand) -> Result<AgentInfo> {
     let last_heard_at = sessions::last_heard(call.store().reader(), agent.id).await?;
-    Ok(AgentInfo { last_heard_at, ..(agent.installer)().status(command) })
+    Ok(AgentInfo { last_heard_at, enabled: call.settings().has_on(agent.id), ..(agent.installer)().status(command) })
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+struct Named {
+    agent: String,
+}
+
+async fn check(call: Call, input: Named, command: Arc<HookCommand>) -> Result<Vec<Check>> {
+    let agent = sayso_agents::find(&input.agent)?;
+    let info = describe(&call, agent, &command).await?;
+    let mut found = vec![checks::check_configuration(&info)];
+    if info.connection != Connection::Connected {
+        return Ok(found);
+    }
+    if agent.has_hooks {
+        found.push(checks::check_hook(agent, &command).await);
+    }
+    if let Some(outcome) = call.agent(agent.id)?.check().await {
+        let name = format!("{}: connection", agent.name);
+        found.push(Check { name, ok: outcome.is_ok(), detail: outcome.unwrap_or_else(|error| error.message) });
+    }
+    Ok(found)
 }

@@ -37,7 +37,7 @@ async fn hook(options: &Options, event: &Value) -> io::Result<()> {
     let mut command = Command::new(&options.cli);
     command.args(["hook", claude_code::SUPPORTED.id, "--home"]).arg(options.home.folder());
     // If the app was started from an agent's shell, these describe that agent and not the sample.
-    claude_code::SUPPORTED.environment.iter().for_each(|name| _ = command.env_remove(name));
+    claude_code::SUPPORTED.forwarded_variables().for_each(|name| _ = command.env_remove(name));
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
     if let Some(mut stdin) = child.stdin.take() {
         stdin.write_all(event.to_string().as_bytes()).await?;

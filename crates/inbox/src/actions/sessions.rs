@@ -1,10 +1,10 @@
-use sayso_model::{Error, Policy, Preview, Result, Session, Surface, TranscriptPage, text};
+use sayso_model::{Error, Logs, Policy, Preview, Result, Session, Surface, TranscriptPage, text};
 use sayso_store::sessions;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Action, ActionSpec, Call, fingerprint, sessions::unknown_session};
+use crate::{Action, ActionSpec, Call, fingerprint};
 
 const LISTED_SESSIONS: u32 = 500;
 const TRANSCRIPT_PAGE: u32 = 100;
@@ -35,13 +35,16 @@ pub(super) fn actions() -> Vec<Action> {
         ActionSpec::reads("session.transcript", "Read a transcript")
             .about("Sessions", "A page of a session's conversation, from the end backwards.")
             .run(transcript),
+        ActionSpec::reads("session.logs", "Read a session's last output")
+            .about("Sessions", "The last of what a session printed or said, as plain text.")
+            .run(logs),
     ]
 }
 
 /// A policy that trusts an agent with its own session does not trust it with the others.
 pub(super) async fn is_anothers(call: Call, name: Option<String>) -> Result<Option<String>> {
     let session = call.inbox.find_session(&call.caller, name.as_deref()).await?;
-    let is_anothers = call.caller.session_key.as_ref().is_some_and(|own| *own != session.key);
+    let is_anothers = call.caller.surface == Surface::SessionAgent && call.caller.session_key != Some(session.key);
     Ok(is_anothers.then(|| "An agent always asks before it acts on another session.".to_owned()))
 }
 
@@ -97,11 +100,7 @@ struct Named {
 }
 
 async fn get(call: Call, input: Named) -> Result<Session> {
-    let session = call.inbox.find_session(&call.caller, Some(&input.session_id)).await?;
-    if !call.caller.sees_session(Some(&session.key)) {
-        return Err(unknown_session(&input.session_id));
-    }
-    Ok(session)
+    call.session(&input.session_id).await
 }
 
 async fn dismiss_turn(call: Call, input: Named) -> Result<()> {
@@ -137,9 +136,11 @@ struct Page {
 }
 
 async fn transcript(call: Call, input: Page) -> Result<TranscriptPage> {
-    let session = get(call.clone(), Named { session_id: input.session_id }).await?;
-    let agent = call.inbox.agent(&session.agent)?.clone();
+    let session = call.session(&input.session_id).await?;
     let limit = input.limit.unwrap_or(TRANSCRIPT_PAGE).min(LONGEST_TRANSCRIPT_PAGE) as usize;
-    let reading = tokio::task::spawn_blocking(move || agent.transcript(&session, input.before, limit));
-    reading.await.map_err(|error| Error::failed(format!("The transcript could not be read: {error}")))?
+    call.inbox.transcript(&session, input.before, limit).await
+}
+
+async fn logs(call: Call, input: Named) -> Result<Logs> {
+    call.inbox.logs(&call.session(&input.session_id).await?).await
 }

@@ -80,12 +80,12 @@ async fn question(call: &Call, id: String, input: Ask) -> Result<Request> {
         return Err(Error::invalid("The question or one of its options is empty"));
     }
     let received = serde_json::to_value(&input)?;
-    let options = input.options.into_iter().flatten().map(|label| QuestionOption { label, description: None });
+    let options = input.options.into_iter().flatten().map(|label| QuestionOption { label, ..Default::default() });
     let question = Question {
         text: input.question,
-        header: None,
         multiple: input.multiple == Some(true),
         options: options.collect(),
+        ..Default::default()
     };
     let (asker, session) = call.inbox.requester(&call.caller).await?;
     let subject = Subject::Questions { questions: vec![question] };

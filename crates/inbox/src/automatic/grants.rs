@@ -7,7 +7,7 @@ use std::path::Path;
 
 use sayso_model::{
     ActorKind, Change, Error, Grant, GrantForecast, GrantOffer, Reach, Remember, Request, Response, Result, Risk,
-    Scope, Settings, State, Subject, Topic, text,
+    Scope, Settings, Shell, State, Subject, Topic, text,
 };
 use sayso_store::{grants, requests};
 use sayso_triage::{Layer, Verdict};
@@ -71,7 +71,11 @@ pub(crate) fn offers(request: &Request) -> Vec<GrantOffer> {
 
 /// Leaving the sandbox counts as another tool, so that only a grant made for that covers it.
 fn tool_of(request: &Request) -> String {
-    let tool = request.body.tool.as_deref().unwrap_or_default();
+    let tool = match &request.body.subject {
+        // Each agent has its own name for the shell, and a project's grant is for all of them.
+        Subject::Command { shell: Shell::Posix, .. } => "Bash",
+        _ => request.body.tool.as_deref().unwrap_or_default(),
+    };
     if request.body.leaves_sandbox { format!("{tool} outside the sandbox") } else { tool.to_owned() }
 }
 

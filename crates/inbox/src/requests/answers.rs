@@ -1,10 +1,10 @@
 //! A person's answer: whether it fits the request, and whether it may be given from where it comes.
 
 use sayso_model::{
-    Caller, CancelReason, Choice, Error, Kind, Request, Response, Result, Risk, State, Subject, Surface,
+    Caller, CancelReason, Choice, Error, Kind, Question, Request, Response, Result, Risk, State, Subject, Surface,
 };
 
-use super::lifecycle::Decision;
+use super::{lifecycle::Decision, secrets};
 use crate::{Inbox, agent::STOP_VARIANT};
 
 impl Inbox {
@@ -31,6 +31,10 @@ impl Inbox {
         check_authority(caller, &request, choice, &response, in_batch)?;
         let grant = self.grant_asked_for(&request, &response)?;
 
+        let (response, unmasked) = match secrets::masked(&request, &response) {
+            Some(masked) => (masked, Some(response)),
+            None => (response, None),
+        };
         let label = choice.variant.as_ref().map(|_| choice.label.clone());
         let words = response.words().map(|words| match response {
             Response::Approve { .. } => format!("Edited to: {words}"),
@@ -40,7 +44,8 @@ impl Inbox {
         let why = [label, words, remembered].into_iter().flatten().reduce(|all, next| format!("{all}. {next}"));
         let approves = matches!(response, Response::Approve { .. });
         let stops_the_turn = response.variant() == Some(STOP_VARIANT) && request.body.subagent_id.is_none();
-        let decision = Decision::respond(response, caller.into(), why);
+        let mut decision = Decision::respond(response, caller.into(), why);
+        decision.unmasked = unmasked;
 
         let mut transaction = self.begin_decision(&decision).await?;
         if let Some(grant) = &grant {
@@ -108,13 +113,21 @@ fn check_content(request: &Request, response: &Response) -> Result<()> {
             if answers.iter().all(Vec::is_empty) || answers.iter().flatten().any(|text| text.trim().is_empty()) {
                 return Err(Error::invalid("An answer is empty"));
             }
-            match questions.iter().zip(answers).find(|(question, answer)| !question.multiple && answer.len() > 1) {
-                Some((question, _)) => Err(Error::invalid(format!("“{}” takes one answer", question.text))),
-                None => Ok(()),
-            }
+            questions.iter().zip(answers).try_for_each(|(question, answer)| check_answer(question, answer))
         }
         _ => Ok(()),
     }
+}
+
+fn check_answer(question: &Question, answer: &[String]) -> Result<()> {
+    if !question.multiple && answer.len() > 1 {
+        return Err(Error::invalid(format!("“{}” takes one answer", question.text)));
+    }
+    let labels: Vec<&str> = question.options.iter().map(|option| option.label.as_str()).collect();
+    if question.options_only && answer.iter().any(|text| !labels.contains(&text.as_str())) {
+        return Err(Error::invalid(format!("“{}” takes only its options: {}", question.text, labels.join(", "))));
+    }
+    Ok(())
 }
 
 fn check_authority(

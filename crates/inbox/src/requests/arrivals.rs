@@ -1,71 +1,57 @@
-//! An agent asks: the request is rated, and then settled automatically or put before the person.
+//! An agent asks: the rated request is settled automatically or put before the person.
 
-use std::{path::Path, sync::Arc};
+use sayso_model::{Kind, Request, Response, Result, Session};
+use sayso_store::requests;
+use sayso_triage::Layer;
 
-use sayso_model::{Error, Kind, Preview, Reason, Request, Result, Risk, Session, Settings, Subject};
-use sayso_triage::{Layer, Verdict};
-
-use super::draft;
+use super::{assessment::Assessed, draft};
 use crate::{
-    Inbox, Project, Wait,
-    agent::{Agent, Ask, Subagent},
+    Inbox, Receipt, Wait,
+    agent::{Delivery, Subagent},
     automatic::grants,
 };
 
-/// Up to this size, rating a command takes less time than handing it to another thread.
-const QUICK_COMMAND_BYTES: usize = 2048;
-
-/// An ask with what Sayso found out about it.
-pub(crate) struct Assessed {
-    pub ask: Box<Ask>,
-    project: Project,
-    settings: Settings,
-    verdict: Verdict,
-    preview: Option<Preview>,
-}
+const CANNOT_BE_ALLOWED: &str = "“Don't ask again” is not offered: this can be allowed only in its terminal.";
 
 impl Inbox {
-    pub(crate) async fn assess(
-        &self,
-        agent: Arc<dyn Agent>,
-        ask: Box<Ask>,
-        cwd: &Path,
-        project: &Project,
-    ) -> Result<Assessed> {
-        let (project, settings) = (project.clone(), self.settings());
-        let context = self.0.rater.context(cwd, &project, settings.triage_profile);
-        let is_quick = matches!(&ask.subject, Subject::Command { command, .. } if command.len() <= QUICK_COMMAND_BYTES);
-        let assess = move || {
-            let mut verdict = sayso_triage::judge(&ask.subject, &ask.call.input, &context);
-            if ask.raised_by_own_rule {
-                let text = "Your settings in the agent say to always ask about this.".to_owned();
-                verdict.reasons.push(Reason {
-                    rule: "agents-own-rule".to_owned(),
-                    risk: Risk::Low,
-                    text,
-                    detail: None,
-                    span: None,
-                });
-                verdict.layer = Layer::MustAsk;
-            }
-            Assessed { preview: agent.preview(&ask.call, &context.cwd), project, settings, verdict, ask }
-        };
-        if is_quick {
-            return Ok(assess());
-        }
-        tokio::task::spawn_blocking(assess).await.map_err(|error| Error::failed(error.to_string()))
-    }
-
     pub(crate) async fn arrive(
         &self,
         id: String,
         session: &Session,
         subagent: Option<Subagent>,
         assessed: Assessed,
-    ) -> Result<Wait> {
+    ) -> Result<Receipt> {
+        let by_adapter = match &assessed.ask.delivery {
+            Delivery::Adapter { repeat_key: Some(key), .. } if self.is_asked_already(session, key).await? => {
+                return Ok(Receipt::Done(None));
+            }
+            delivery => matches!(delivery, Delivery::Adapter { .. }),
+        };
         let listener = self.listen_as_requester(&id);
+        let settled = self.admit_ask(id, session, subagent, assessed).await?;
+        if by_adapter {
+            self.carry(listener);
+            return Ok(Receipt::Done(None));
+        }
+        Ok(Receipt::Waiting(Wait::for_decision(listener, settled)))
+    }
+
+    async fn is_asked_already(&self, session: &Session, repeat_key: &str) -> Result<bool> {
+        let open = requests::open_in_session(self.store().reader(), &session.key).await?;
+        Ok(open.iter().any(|request| request.body.repeat_key.as_deref() == Some(repeat_key)))
+    }
+
+    /// The request, if it was settled on arrival.
+    async fn admit_ask(
+        &self,
+        id: String,
+        session: &Session,
+        subagent: Option<Subagent>,
+        assessed: Assessed,
+    ) -> Result<Option<Request>> {
         let Assessed { ask, project, settings, verdict, preview } = assessed;
         let mut request = draft::new(id, ask.subject, ask.call.input, session.agent_name.clone(), Some(session));
+        draft::mention_others(&mut request, ask.also.len());
         request.call_id = ask.call.id;
         request.row.expires_at = ask.hides_prompt.then(|| draft::after(&request, settings.hand_back_secs.get()));
         (request.body.subagent_id, request.row.subagent) =
@@ -75,22 +61,33 @@ impl Inbox {
         request.body.choices = ask.choices;
         request.body.preview = preview;
         request.body.repository = Some(project.repository.to_string_lossy().into_owned());
+        if let Delivery::Adapter { address, repeat_key } = ask.delivery {
+            (request.body.reply_to, request.body.repeat_key) = (Some(address), repeat_key);
+        }
         if request.row.kind != Kind::Permission {
+            // A yes to a question can run something too, and then its risk decides who may say it.
+            if !ask.concerns.is_empty() {
+                request.row.risk = ask.concerns.iter().map(|concern| concern.risk).max();
+                let is_a_concern = |rule: &str| ask.concerns.iter().any(|concern| concern.rule == rule);
+                request.body.reasons = verdict.reasons.into_iter().filter(|why| is_a_concern(&why.rule)).collect();
+            }
             self.admit(&request).await?;
-            return Ok(Wait::for_decision(listener, None));
+            return Ok(None);
         }
 
-        request.body.leaves_sandbox = sayso_triage::leaves_sandbox(&request.body.input);
+        request.body.leaves_sandbox = ask.leaves_sandbox;
         request.row.risk = Some(verdict.risk);
         request.row.signature = Some(grants::signature(&request, &project));
+        let can_be_allowed = request.body.choices.iter().any(|choice| choice.accepts(&Response::approve()));
+        let layer = if can_be_allowed { verdict.layer } else { Layer::MustAsk };
         match grants::why_never(&verdict, ask.raised_by_own_rule, &settings) {
+            _ if !can_be_allowed => request.body.no_grant_because = Some(CANNOT_BE_ALLOWED.to_owned()),
             Some(reason) => request.body.no_grant_because = Some(reason.to_owned()),
-            None if verdict.layer == Layer::Safe && !settings.triage_paused => {}
+            None if layer == Layer::Safe && !settings.triage_paused => {}
             None => request.body.grant_offers = grants::offers(&request),
         }
         draft::explain(&mut request, verdict.reasons);
-        let response = self.admit_rated(&mut request, verdict.layer, &settings).await?;
-        let settled = response.is_some().then_some(Request { response, ..request });
-        Ok(Wait::for_decision(listener, settled))
+        let response = self.admit_rated(&mut request, layer, &settings).await?;
+        Ok(response.is_some().then_some(Request { response, ..request }))
     }
 }

@@ -63,6 +63,8 @@ pub(crate) fn new(id: String, subject: Subject, input: Value, asker: String, ses
         choices: Vec::new(),
         grant_offers: Vec::new(),
         no_grant_because: None,
+        reply_to: None,
+        repeat_key: None,
     };
     Request { row, body, call_id: None, response: None, delivered_at: None, result: None }
 }
@@ -80,6 +82,15 @@ pub(crate) fn from_caller(
     request.row.surface = Some(caller.surface);
     request.body.requester = Some(caller.clone());
     request
+}
+
+/// A summary that names one file of several does not show enough to allow them.
+pub(crate) fn mention_others(request: &mut Request, others: usize) {
+    if others > 0 {
+        let files = if others == 1 { "file" } else { "files" };
+        request.row.summary = format!("{} and {others} more {files}", request.row.summary);
+        request.row.summary_is_cut = true;
+    }
 }
 
 pub(crate) fn after(request: &Request, seconds: u32) -> Timestamp {

@@ -16,6 +16,8 @@ pub(crate) struct Decision {
     state: State,
     cancel_reason: Option<CancelReason>,
     pub response: Option<Response>,
+    /// What the agent gets, where `response` is masked.
+    pub unmasked: Option<Response>,
     pub actor: Actor,
     why: Option<String>,
 }
@@ -27,11 +29,18 @@ impl Decision {
             Response::Reject { .. } | Response::RequestChanges { .. } => (State::Rejected, None),
             Response::HandBack => (State::Canceled, Some(CancelReason::HandedBack)),
         };
-        Self { state, cancel_reason, response: Some(response), actor, why }
+        Self { state, cancel_reason, response: Some(response), unmasked: None, actor, why }
     }
 
     pub fn cancel(reason: CancelReason, actor: Actor, why: &str) -> Self {
-        Self { state: State::Canceled, cancel_reason: Some(reason), response: None, actor, why: Some(why.to_owned()) }
+        Self {
+            state: State::Canceled,
+            cancel_reason: Some(reason),
+            response: None,
+            unmasked: None,
+            actor,
+            why: Some(why.to_owned()),
+        }
     }
 
     fn durability(&self) -> Durability {
@@ -80,6 +89,7 @@ impl Inbox {
         if !write_decision(&mut transaction, request, decision).await? {
             return Ok(false);
         }
+        self.0.waiters.hold_unmasked(&request.row.id, decision.unmasked.clone());
         transaction.commit().await?;
         tracing::info!(id = request.row.id, state = %decision.state, by = %decision.actor.kind, "request settled");
         self.announce(&request.row);

@@ -1,10 +1,13 @@
 //! Requests of all three kinds, from arrival to outcome.
 
 mod answers;
-pub(crate) mod arrivals;
+mod arrivals;
+mod assessment;
+mod delivery;
 pub(crate) mod draft;
 pub(crate) mod lifecycle;
 mod recovery;
+mod secrets;
 pub(crate) mod waiting;
 
 use sayso_model::{Caller, Error, Request, Result};

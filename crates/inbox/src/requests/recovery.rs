@@ -17,6 +17,9 @@ impl Inbox {
         for row in rows {
             if row.state == State::Open {
                 self.enforce_deadline(&row);
+                if self.request(&row.id).await?.body.reply_to.is_some() {
+                    self.carry(self.listen_as_requester(&row.id));
+                }
             }
             if row.judging {
                 self.leave_to_the_person(self.request(&row.id).await?, None).await?;

@@ -2,10 +2,10 @@
 
 use std::{collections::HashMap, sync::Mutex};
 
-use sayso_model::{Actor, ActorKind, CancelReason, Error, HookOutput, Request, RequestRow, Result, State};
+use sayso_model::{Actor, ActorKind, CancelReason, Error, HookOutput, Request, RequestRow, Response, Result, State};
 use tokio::sync::{oneshot, watch};
 
-use super::lifecycle::Decision;
+use super::{lifecycle::Decision, secrets};
 use crate::{Inbox, lock, sessions::steering::Message};
 
 #[derive(Default)]
@@ -16,12 +16,20 @@ struct Waiting {
     changed: watch::Sender<()>,
     listeners: usize,
     requesters: usize,
+    unmasked: Option<Response>,
 }
 
 impl Waiters {
     pub fn wake(&self, id: &str) {
         if let Some(waiting) = lock(&self.0).get(id) {
             waiting.changed.send_replace(());
+        }
+    }
+
+    /// It is forgotten with the last listener.
+    pub fn hold_unmasked(&self, id: &str, response: Option<Response>) {
+        if let Some(waiting) = lock(&self.0).get_mut(id) {
+            waiting.unmasked = response;
         }
     }
 
@@ -69,6 +77,31 @@ impl Listener {
         self.until(|row| row.state != State::Open).await
     }
 
+    /// The response as the person gave it.
+    pub fn unmasked(&self, stored: &Response) -> Result<Response> {
+        if !secrets::is_masked(stored) {
+            return Ok(stored.clone());
+        }
+        let held = lock(&self.inbox.0.waiters.0).get(&self.id).and_then(|waiting| waiting.unmasked.clone());
+        held.ok_or_else(|| Error::unavailable("It held a secret, which Sayso does not keep through a restart"))
+    }
+
+    async fn reply(&self, request: &Request) -> Result<Option<HookOutput>> {
+        let (Some(agent), Some(response)) = (&request.row.agent, &request.response) else { return Ok(None) };
+        // It was given up on while the hook was away, and the person has been told so.
+        if request.row.state == State::Failed {
+            return Ok(None);
+        }
+        let agent = self.inbox.agent(agent)?;
+        if let Some(mode) = agent.promised_mode(response) {
+            self.inbox.expect_mode(&request.row, mode).await;
+        }
+        match self.unmasked(response) {
+            Ok(response) => Ok(agent.reply(request, &response)),
+            Err(error) => self.inbox.record_undelivered(&request.row, error).await.map(|()| None),
+        }
+    }
+
     /// The requester has gone without its answer.
     pub async fn abandon(self) -> Result<()> {
         let (inbox, id) = (self.inbox.clone(), self.id.clone());
@@ -82,7 +115,7 @@ pub struct Wait(Awaited);
 
 enum Awaited {
     Decision { listener: Listener, settled: Option<Box<Request>> },
-    Message { arrival: oneshot::Receiver<Message>, delivered: Option<oneshot::Sender<()>> },
+    Message { arrival: oneshot::Receiver<Message>, delivered: Option<oneshot::Sender<Result<()>>> },
 }
 
 impl Wait {
@@ -107,11 +140,11 @@ impl Wait {
                     Some(request) => request,
                     None => settled.insert(Box::new(listener.until_settled().await?)),
                 };
-                listener.inbox.reply_to(request).await
+                listener.reply(request).await
             }
             Awaited::Message { arrival, delivered } => Ok(arrival.await.ok().map(|message| {
                 *delivered = Some(message.delivered);
-                HookOutput::Wake(message.text)
+                message.output
             })),
         }
     }
@@ -123,7 +156,21 @@ impl Wait {
                 listener.inbox.record_delivery(&request.row).await
             }
             Awaited::Message { delivered: Some(delivered), .. } => {
-                let _ = delivered.send(());
+                let _ = delivered.send(Ok(()));
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The agent would not take the output.
+    pub async fn undelivered(self, cause: Error) -> Result<()> {
+        match self.0 {
+            Awaited::Decision { listener, settled: Some(request) } => {
+                listener.inbox.record_undelivered(&request.row, cause).await
+            }
+            Awaited::Message { delivered: Some(delivered), .. } => {
+                let _ = delivered.send(Err(cause));
                 Ok(())
             }
             _ => Ok(()),
@@ -154,19 +201,6 @@ impl Inbox {
         waiting.listeners += 1;
         waiting.requesters += usize::from(is_requester);
         Listener { inbox: self.clone(), id: id.to_owned(), changed: waiting.changed.subscribe(), is_requester }
-    }
-
-    async fn reply_to(&self, request: &Request) -> Result<Option<HookOutput>> {
-        let (Some(agent), Some(response)) = (&request.row.agent, &request.response) else { return Ok(None) };
-        // It was given up on while the hook was away, and the person has been told so.
-        if request.row.state == State::Failed {
-            return Ok(None);
-        }
-        let agent = self.agent(agent)?;
-        if let Some(mode) = agent.promised_mode(response) {
-            self.expect_mode(&request.row, mode).await;
-        }
-        Ok(agent.reply(request, response))
     }
 
     /// Unless a requester waits for it, an open request is withdrawn, and an answer has failed to arrive.

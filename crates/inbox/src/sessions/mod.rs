@@ -2,6 +2,7 @@
 
 mod calls;
 pub(crate) mod observer;
+mod output;
 pub(crate) mod reports;
 pub(crate) mod steering;
 
@@ -15,7 +16,12 @@ use sayso_store::{Durability, grants, requests, sessions};
 use tokio::sync::{Mutex, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::{Inbox, requests::lifecycle::Decision};
+use crate::{
+    Inbox,
+    agent::{News, Resolution},
+    notices,
+    requests::lifecycle::Decision,
+};
 
 /// Held while a session is read, changed and saved, which also keeps its events in order.
 pub(crate) type LiveSessions = Mutex<HashMap<String, Live>>;
@@ -45,10 +51,15 @@ impl Inbox {
             session = sessions::named(self.store().reader(), name).await?.pop();
         }
         Ok(match (session, mcp_host) {
+            (Some(session), _) if self.is_under_a_shared_daemon(&session, lineage) => Caller::on(Surface::SessionAgent),
             (Some(session), _) => Caller::session_agent(session.key),
             (None, Some(host)) => Caller::mcp_host(sayso_model::text::shorten(host, 60)),
             (None, None) => Caller::on(Surface::Cli),
         })
+    }
+
+    fn is_under_a_shared_daemon(&self, session: &Session, lineage: &[ProcessId]) -> bool {
+        self.agent(&session.agent).is_ok_and(|agent| lineage.iter().any(|process| agent.hosts_many_sessions(*process)))
     }
 
     /// By key, id, or a unique prefix of the id. An agent must name it in full, or may leave out its own.
@@ -118,7 +129,7 @@ impl Inbox {
         Ok(())
     }
 
-    /// Cancels the chosen ones among the requests that the session's hooks hold open, which releases those hooks.
+    /// Cancels the chosen ones among the requests that the session's agent has open, which releases their hooks.
     async fn retire_cards(
         &self,
         key: &str,
@@ -132,6 +143,27 @@ impl Inbox {
             }
         }
         Ok(())
+    }
+
+    async fn resolve(&self, key: &str, resolution: Resolution) -> Result<()> {
+        let Resolution { call_id, reason, why, warning } = resolution;
+        for request in requests::open_in_session(self.store().reader(), key).await? {
+            let is_meant = request.body.requester.is_none() && (call_id.is_none() || call_id == request.call_id);
+            if is_meant
+                && self.settle(&request, &Decision::cancel(reason, Actor::AGENT, &why)).await?
+                && let Some(title) = warning
+            {
+                self.warn_about(&request.row, title, &format!("{why} {}", request.row.summary)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn tell_about(&self, session: &Session, news: News) -> Result<()> {
+        if !self.settings().has_on(&session.agent) {
+            return Ok(());
+        }
+        self.post(notices::from_requester(notices::of(news), session.agent_name.clone(), Some(session))).await
     }
 
     async fn end_session(&self, session: &mut Session) -> Result<()> {

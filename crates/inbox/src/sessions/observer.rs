@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use sayso_model::{CancelReason, Notice, NoticeKind, Request, Result, Session, SessionStatus};
+use sayso_model::{CancelReason, NoticeKind, ProcessId, Request, Result, Session, SessionStatus};
 use sayso_store::sessions;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Live;
 use crate::{
     Inbox,
-    agent::{Agent, Observation},
-    notices,
+    agent::{Agent, News, Observation},
 };
+
+const ENTRIES_IN_A_CRASH_NOTICE: usize = 3;
 
 #[derive(Clone)]
 pub struct Observer {
@@ -27,6 +28,13 @@ impl Observer {
             .inbox
             .in_background("following a session", async move { inbox.observe(&key, observation).await })
             .await;
+    }
+
+    async fn await_exit(&self, process: Option<ProcessId>) {
+        let Some(process) = process else { return };
+        let was_seen_alive = sayso_ipc::process::is_alive(process);
+        sayso_ipc::process::exited(process).await;
+        self.saw(Observation::ProcessExited { process, was_seen_alive }).await;
     }
 }
 
@@ -49,7 +57,7 @@ impl Inbox {
         let observer = Observer { inbox: self.clone(), session_key: session.key.clone() };
         let (agent, watched) = (agent.clone(), session.clone());
         let watcher = self.in_background("watching a session", async move {
-            agent.watch(watched, observer).await;
+            tokio::join!(observer.await_exit(watched.process), agent.watch(watched, observer.clone()));
             Ok(())
         });
         live.watching = Some((session.process, AbortOnDropHandle::new(watcher)));
@@ -64,7 +72,8 @@ impl Inbox {
             Observation::ProcessExited { process, was_seen_alive } if session.process == Some(process) => {
                 self.end_session(&mut session).await?;
                 if was_seen_alive && stored.status != SessionStatus::Idle {
-                    self.post(crash_notice(&stored)).await?;
+                    let output = self.last_entries(&stored, ENTRIES_IN_A_CRASH_NOTICE).await.unwrap_or_default();
+                    self.tell_about(&stored, crash(&stored, output)).await?;
                 }
                 all_live.remove(key);
             }
@@ -91,8 +100,12 @@ impl Inbox {
     }
 }
 
-fn crash_notice(session: &Session) -> Notice {
-    let body = format!("The process of {} ended in the middle of a turn.", session.label());
-    let notice = notices::notice(NoticeKind::Crashed, "Stopped unexpectedly", Some(&body));
-    notices::from_requester(notice, session.agent_name.clone(), Some(session))
+fn crash(session: &Session, output: String) -> News {
+    News {
+        kind: NoticeKind::Crashed,
+        title: "Stopped unexpectedly".to_owned(),
+        body: Some(format!("The process of {} ended in the middle of a turn.", session.label())),
+        output: Some(output).filter(|output| !output.is_empty()),
+        risk: None,
+    }
 }

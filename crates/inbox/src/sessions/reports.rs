@@ -3,7 +3,8 @@
 use std::{path::Path, sync::Arc};
 
 use sayso_model::{
-    CancelReason, Error, HookOutput, Report, Request, Result, SAMPLE_SESSION_PREFIX, Session, SessionStatus, text,
+    CancelReason, Error, HookOutput, PROBE_PREFIX, Report, Request, Result, SAMPLE_SESSION_PREFIX, Session,
+    SessionStatus, text,
 };
 use sayso_store::{requests, sessions};
 
@@ -28,24 +29,36 @@ pub enum Receipt {
 impl Inbox {
     pub async fn report(&self, report: Report) -> Result<Receipt> {
         let agent = self.agent(&report.agent)?.clone();
-        let AgentEvent { session: facts, subagent, happening } = agent.interpret(&report)?;
+        if report.event.get().starts_with(PROBE_PREFIX) {
+            return Ok(Receipt::Done(Some(HookOutput::Reply(report.event.get().to_owned()))));
+        }
+        self.take(&agent, agent.interpret(&report)?, report.id, report.resumed).await
+    }
+
+    /// `id` is for the request, if the event brings one.
+    pub(crate) async fn take(
+        &self,
+        agent: &Arc<dyn Agent>,
+        event: AgentEvent,
+        id: String,
+        resumed: bool,
+    ) -> Result<Receipt> {
+        let AgentEvent { session: facts, subagent, happening } = event;
         let key = sayso_model::session_key(agent.id(), &facts.session_id);
-        if report.resumed
-            && let Some(request) = requests::get(self.store().reader(), &report.id).await?
-        {
+        if resumed && let Some(request) = requests::get(self.store().reader(), &id).await? {
             return self.resume(&request, &key, &happening);
         }
-        let project = facts
-            .cwd
-            .as_deref()
-            .map(|cwd| self.0.rater.project(Path::new(cwd), facts.started_in.as_deref().map(Path::new)));
+        let cwd = facts.cwd.as_deref().map(Path::new);
+        let project = cwd.map(|cwd| self.0.rater.project(cwd, facts.started_in.as_deref().map(Path::new)));
+        // An agent that is switched off is still followed, so that its commands are known as an agent's.
+        let is_on = self.settings().has_on(agent.id());
         // Reading files and parsing take time, and must not hold up other sessions' events.
-        let (happening, assessed) = match (happening, facts.cwd.as_deref().zip(project.as_ref())) {
-            (Happening::Asks(ask), Some((cwd, project))) => {
-                (Happening::Other, Some(self.assess(agent.clone(), ask, Path::new(cwd), project).await?))
+        let (happening, assessed) = match happening {
+            Happening::Asks(_) if !is_on => (Happening::WaitsInTerminal, None),
+            Happening::Asks(ask) => {
+                (Happening::Other, Some(self.assess(agent.clone(), ask, cwd.zip(project.as_ref())).await?))
             }
-            (Happening::Asks(_), None) => return Err(Error::invalid("The request does not say its folder")),
-            (other, _) => (other, None),
+            other => (other, None),
         };
 
         let mut all_live = self.0.live.lock().await;
@@ -53,7 +66,7 @@ impl Inbox {
         let mut session = stored.clone().unwrap_or_else(|| first_seen(key.clone(), agent.as_ref(), &facts));
         let live = all_live.entry(key.clone()).or_default();
         // What a hook repeats after a restart may be many turns old.
-        if !report.resumed || stored.is_none() {
+        if !resumed || stored.is_none() {
             if subagent.is_none() {
                 self.check_mode(live, facts.mode.as_deref()).await?;
             }
@@ -62,7 +75,7 @@ impl Inbox {
         if assessed.is_some() {
             set_working(&mut session, subagent.as_ref());
         }
-        let mut receipt = self.apply(&agent, happening, subagent.as_ref(), &mut session, live).await?;
+        let mut receipt = self.apply(agent, happening, subagent.as_ref(), &mut session, live).await?;
         let now = sayso_model::now();
         if stored.as_ref() != Some(&session) || (now - session.last_seen_at).abs() > LAST_SEEN_PRECISION {
             session.last_seen_at = now;
@@ -72,11 +85,11 @@ impl Inbox {
             let subagent_id = subagent.as_ref().map(|subagent| subagent.id.as_str());
             let call = &mut assessed.ask.call;
             call.id = call.id.take().or_else(|| live.calls.claim(call, subagent_id));
-            receipt = Receipt::Waiting(self.arrive(report.id, &session, subagent, assessed).await?);
+            receipt = self.arrive(id, &session, subagent, assessed).await?;
         }
         match session.status {
             SessionStatus::Ended => drop(all_live.remove(&key)),
-            _ => self.keep_watching(&agent, &session, live),
+            _ => self.keep_watching(agent, &session, live),
         }
         Ok(receipt)
     }
@@ -85,6 +98,9 @@ impl Inbox {
         let is_same_call = matches!(happening, Happening::Asks(ask) if ask.call.input == request.body.input);
         if !is_same_call || request.row.session_key.as_deref() != Some(key) {
             return Err(Error::invalid("That id belongs to another request"));
+        }
+        if request.body.reply_to.is_some() {
+            return Ok(Receipt::Done(None));
         }
         Ok(Receipt::Waiting(Wait::for_decision(self.listen_as_requester(&request.row.id), None)))
     }
@@ -109,13 +125,16 @@ impl Inbox {
                     live.stop_requested = false;
                     live.calls.clear();
                     live.hook_messages_in_a_row = 0;
-                    let first_line = text::first_line(&prompt).map(|line| text::shorten(line, LONGEST_TITLE));
-                    session.title = session.title.take().or(first_line);
+                    session.title = session.title.take().or_else(|| as_title(&prompt));
                 }
             }
             Happening::CallStarted(call) => {
                 set_working(session, subagent);
                 live.calls.start(&call, subagent_id);
+            }
+            Happening::Resolved(resolution) => {
+                stop_waiting(session);
+                self.resolve(key, resolution).await?;
             }
             Happening::CallEnded { call, error } => {
                 stop_waiting(session);
@@ -139,13 +158,24 @@ impl Inbox {
                 live.stop_requested &= work_continues;
                 session.last_message = message.map(|message| text::shorten(&message, LONGEST_MESSAGE));
                 session.status = if work_continues { SessionStatus::Working } else { SessionStatus::Idle };
-                session.turn_ended_at = (!work_continues && !session.unattended).then(sayso_model::now);
+                let awaits_the_person = !work_continues && !session.unattended && self.settings().has_on(agent.id());
+                session.turn_ended_at = awaits_the_person.then(sayso_model::now);
                 self.retire_cards(key, CancelReason::AnsweredElsewhere, "The turn ended.", is_this_agents).await?;
+            }
+            Happening::Interrupted if session.status != SessionStatus::Ended => {
+                live.stop_requested = false;
+                session.status = SessionStatus::Idle;
+                self.retire_cards(key, CancelReason::Withdrawn, "The turn was interrupted.", is_this_agents).await?;
             }
             Happening::SubagentEnded if subagent.is_some() => {
                 self.retire_cards(key, CancelReason::AnsweredElsewhere, "The subagent ended.", is_this_agents).await?;
             }
             Happening::AwaitsMessage if !session.unattended => return Ok(Receipt::Waiting(live.await_message())),
+            Happening::Tells(news) => self.tell_about(session, news).await?,
+            Happening::Failed(news) => {
+                self.end_session(session).await?;
+                self.tell_about(session, news).await?;
+            }
             Happening::Ended => self.end_session(session).await?,
             _ => {}
         }
@@ -200,6 +230,7 @@ fn learn(session: &mut Session, facts: SessionFacts, project: Option<&Project>, 
         session.project = Some(project.name());
         session.branch.clone_from(&project.branch);
     }
+    session.title = session.title.take().or_else(|| facts.title.as_deref().and_then(as_title));
     session.cwd = facts.cwd.or(session.cwd.take());
     session.transcript_path = facts.transcript_path.or(session.transcript_path.take());
     session.mode = facts.mode.filter(|_| is_main_agent).or(session.mode.take());
@@ -208,6 +239,10 @@ fn learn(session: &mut Session, facts: SessionFacts, project: Option<&Project>, 
     if !facts.environment.is_empty() {
         session.environment = facts.environment;
     }
+}
+
+fn as_title(prompt: &str) -> Option<String> {
+    text::first_line(prompt).map(|line| text::shorten(line, LONGEST_TITLE))
 }
 
 /// A subagent's work does not take back the main agent's "Your turn".
