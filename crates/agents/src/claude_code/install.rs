@@ -8,13 +8,11 @@ use std::{
 use sayso_model::{AgentInfo, Connection, Error, Result};
 use serde_json::Value;
 
-use super::{
-    hook_entries::{self, Entry},
-    mcp_entry,
-};
+use super::hook_entries::{self, HOOKS};
 use crate::{
     ConfigPlan, HookCommand, Installer,
     config::{ConfigFile, FileEdit, JsonDocument, Step::Key},
+    mcp_entry,
 };
 
 pub struct ClaudeCodeInstaller {
@@ -56,7 +54,7 @@ impl ClaudeCodeInstaller {
 
     fn connection(&self, command: &HookCommand) -> Result<(Connection, Vec<String>)> {
         let settings = JsonDocument::read(&self.files()?.settings)?;
-        let connection = if hook_entries::installed(&settings)?.is_empty() {
+        let connection = if HOOKS.installed(&settings)?.is_empty() {
             Connection::NotConnected
         } else if self.plan_connect(command, false)?.is_empty() {
             Connection::Connected
@@ -90,7 +88,7 @@ impl Installer for ClaudeCodeInstaller {
         let files = self.files()?;
         let settings = JsonDocument::read(&files.settings)?;
         let mut warnings = settings_warnings(&settings)?;
-        let hooks = edit_hooks(settings, &hook_entries::wanted(command)?)?;
+        let hooks = HOOKS.edit(settings, &hook_entries::wanted(command)?)?;
 
         let mut server = None;
         if mcp || self.is_mcp_registered().unwrap_or(false) {
@@ -103,27 +101,13 @@ impl Installer for ClaudeCodeInstaller {
 
     fn plan_disconnect(&self) -> Result<ConfigPlan> {
         let files = self.files()?;
-        let hooks = edit_hooks(JsonDocument::read(&files.settings)?, &[])?;
+        let hooks = HOOKS.edit(JsonDocument::read(&files.settings)?, &[])?;
         // A damaged file that never named our server is no reason to keep the hooks.
         let may_name_server = ConfigFile::read(&files.state)
             .map_or(true, |file| file.text.is_some_and(|text| text.contains("\"sayso\"")));
         let server = if may_name_server { unregister_server(JsonDocument::read(&files.state)?)? } else { None };
         Ok(ConfigPlan::new([hooks, server], Vec::new()))
     }
-}
-
-fn edit_hooks(mut settings: JsonDocument, wanted: &[Entry]) -> Result<Option<FileEdit>> {
-    let installed = hook_entries::installed(&settings)?;
-    hook_entries::reconcile(&mut settings, wanted)?;
-    let path = settings.path().display();
-    let step = match (installed.is_empty(), wanted.is_empty()) {
-        (_, true) => format!("Remove Sayso's hooks from {path}."),
-        (true, _) => format!("Add Sayso's hooks to {path}."),
-        (false, _) => format!("Repair Sayso's hooks in {path}."),
-    };
-    let entries = installed.iter().map(|found| &found.entry).chain(wanted);
-    let ours: Vec<_> = entries.flat_map(Entry::own_values).collect();
-    settings.into_edit(step, installed.is_empty(), &ours)
 }
 
 fn register_server(mut state: JsonDocument, wanted: Value) -> Result<Option<FileEdit>> {
@@ -148,11 +132,7 @@ fn settings_warnings(settings: &JsonDocument) -> Result<Vec<String>> {
     if settings.get(&[Key("disableAllHooks")])? == true {
         warnings.push(format!("“disableAllHooks” is set in {path}. Sayso hears nothing until you remove it."));
     }
-    if hook_entries::has_hand_written(settings)? {
-        warnings.push(format!(
-            "A shell command in {path} also runs Sayso's hook. Remove it, or those events arrive twice."
-        ));
-    }
+    warnings.extend(HOOKS.hand_written_warning(settings)?);
     Ok(warnings)
 }
 

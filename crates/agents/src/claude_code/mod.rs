@@ -5,7 +5,6 @@ mod edit_preview;
 mod events;
 mod hook_entries;
 pub mod install;
-mod mcp_entry;
 mod replies;
 pub mod sample;
 mod status_file;

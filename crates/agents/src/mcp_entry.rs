@@ -1,4 +1,4 @@
-//! Sayso's entry under `mcpServers` in Claude Code's `.claude.json`.
+//! Sayso's entry under `mcpServers` in an agent's JSON configuration.
 
 use sayso_model::Result;
 use serde_json::{Value, json};
