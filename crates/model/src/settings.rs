@@ -118,6 +118,8 @@ pub struct SettingsView {
     pub managed: Vec<String>,
     /// Why an administrator's file cannot be read. While it cannot, every write that can ask does.
     pub managed_problem: Option<String>,
+    /// The folder that the window shows as `~`.
+    pub home: Option<String>,
 }
 
 impl Settings {

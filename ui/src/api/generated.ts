@@ -856,7 +856,11 @@ managed: Array<string>,
 /**
  * Why an administrator's file cannot be read. While it cannot, every write that can ask does.
  */
-managed_problem: string | null, };
+managed_problem: string | null, 
+/**
+ * The folder that the window shows as `~`.
+ */
+home: string | null, };
 
 export type Shell = "posix" | "powershell" | "cmd";
 

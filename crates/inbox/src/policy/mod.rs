@@ -81,6 +81,7 @@ impl Inbox {
             values: self.settings(),
             managed: managed.capped_keys(),
             managed_problem: managed.problem.clone(),
+            home: std::env::home_dir().and_then(|home| home.into_os_string().into_string().ok()),
         }
     }
 
