@@ -86,6 +86,15 @@ pub enum Command {
     /// List the sessions
     #[command(after_help = "Example:\n  sayso sessions --json")]
     Sessions,
+    /// Bring the terminal of a session, or of a request, to the front
+    #[command(after_help = "Example:\n  sayso jump 80d8")]
+    Jump {
+        #[arg(value_name = "SESSION|REQUEST")]
+        target: String,
+    },
+    /// Start an ended session's agent again, in a new terminal
+    #[command(after_help = "Example:\n  sayso resume 80d8")]
+    Resume { session: String },
     /// List decisions and changes, newest first
     #[command(after_help = "Example:\n  sayso history git push")]
     History {

@@ -329,6 +329,27 @@ local: boolean, key: JudgeKey | null, };
 
 export type JudgeTrial = { example: string, risk: Risk, reason: string, millis: number, };
 
+/**
+ * How a jump to a session's terminal went.
+ */
+export type Jump = { jumped: boolean, 
+/**
+ * Where to, as a phrase.
+ */
+place: string | null, 
+/**
+ * Why not. After a jump, what is left for the person to do.
+ */
+reason: string | null, folder: string | null, 
+/**
+ * A line for a shell, which changes to the folder first.
+ */
+resume_command: string | null, 
+/**
+ * A line for a shell, where the session runs in a tmux or zellij that no terminal shows.
+ */
+attach_command: string | null, };
+
 export type Kind = "permission" | "user_action" | "approval";
 
 /**
@@ -756,6 +777,11 @@ export type Response = { "type": "approve", variant?: string,
 edited_command?: string, remember?: Remember, } | { "type": "reject", variant?: string, note?: string, } | { "type": "request_changes", text: string, } | { "type": "answer", answers: Array<Array<string>>, } | { "type": "hand_back" };
 
 export type ResponseKind = "approve" | "reject" | "request_changes" | "answer" | "hand_back";
+
+/**
+ * How starting a session's agent again went. The fields are as in [`Jump`].
+ */
+export type Resumption = { started: boolean, place: string | null, reason: string | null, folder: string | null, resume_command: string | null, };
 
 export type Risk = "low" | "medium" | "high";
 
@@ -1245,6 +1271,8 @@ fingerprint?: string, }; output: LibraryResult };
   "judge.key.set": { input: { key: string, }; output: JudgeStatus };
   "judge.key.clear": { input: Record<symbol, never>; output: JudgeStatus };
   "judge.test": { input: Record<symbol, never>; output: JudgeTrial };
+  "session.jump": { input: { session_id: string, }; output: Jump };
+  "session.resume": { input: { session_id: string, }; output: Resumption };
   "request.sample": { input: Record<symbol, never>; output: null };
   "core.hand_over": { input: Record<symbol, never>; output: null };
 }

@@ -12,6 +12,7 @@ mod preferences;
 mod reply;
 mod reply_words;
 mod serve;
+mod terminal;
 
 use std::process::ExitCode;
 
@@ -59,6 +60,8 @@ async fn dispatch(context: &Context, command: Command) -> Done {
         Command::Show { id } => listings::show(context, &id).await,
         Command::Notices { clear } => listings::notices(context, clear).await,
         Command::Sessions => listings::sessions(context).await,
+        Command::Jump { target } => terminal::jump(context, &target).await,
+        Command::Resume { session } => terminal::resume(context, &session).await,
         Command::History { search, export: Some(format), .. } => {
             listings::export(context, &search.join(" "), format).await
         }

@@ -17,6 +17,7 @@ pub(crate) fn all(options: &Options, judge: &Arc<ModelJudge>, app_wants_it: &Can
     actions.extend(agents::actions(options.hook_command()));
     actions.extend(sayso_prompts::actions(sayso_prompts::Places::from_environment()));
     actions.extend(sayso_judge::actions(judge));
+    actions.extend(sayso_terminal::actions());
     actions.push(sample::action(options.clone()));
     actions.push(hand_over::action(options.clone(), app_wants_it.clone()));
     actions
