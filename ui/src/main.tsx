@@ -10,7 +10,7 @@ import { createRoot } from "react-dom/client";
 import { applyChange } from "./api/reads";
 import { transport } from "./api/transport";
 import { App } from "./app/App";
-import { goTo } from "./app/navigation";
+import { goTo } from "./app/destination";
 import { toastFailure } from "./app/toasts";
 
 function render() {

@@ -11,7 +11,7 @@ const TOPICS: Record<string, Topic[] | undefined> = {
   session: ["sessions", "requests"],
   history: ["history", "requests"],
   grant: ["grants"],
-  agent: ["agents"],
+  agent: ["agents", "settings"],
   settings: ["settings", "policies"],
   judge: ["settings", "policies"],
   action: ["policies"],
@@ -46,6 +46,8 @@ function concerns(change: Change, query: Query): boolean {
   const [action, args] = query.queryKey as [string, { id?: string; session_id?: string }];
   // A preview is what the person agrees to, so it never changes under their eyes.
   if (action === "action.preview") return false;
+  // A check runs programs, so only the person starts one.
+  if (action === "agent.check") return false;
   if (change.topic === "all") return true;
   if (action === "grant.forecast") return change.topic === "requests";
   if (!TOPICS[action.split(".")[0] ?? ""]?.includes(change.topic)) return false;

@@ -4,10 +4,14 @@ import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import type { Change, Outcome } from "./generated";
 
-/** Where a click on a notification or the tray wants the window to be. */
+/** Where a click on a notification, the tray or a link wants the window to be. */
 export interface Destination {
   session_key: string | null;
   request_id: string | null;
+  /** Also open the session's logs. */
+  logs?: boolean;
+  /** Why a link, a jump or a resume failed. */
+  problem?: string | null;
 }
 
 export interface Transport {

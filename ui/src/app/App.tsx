@@ -5,6 +5,7 @@ import { Dialog } from "../components/Dialog";
 import { Problem } from "../components/States";
 import { ScreenKeys, ShortcutList } from "../keys/ShortcutList";
 import { useKeys } from "../keys/useKeys";
+import { SessionDialogs } from "../sessions/SessionDialogs";
 import { navigate, overlay, route } from "./navigation";
 import { Palette } from "./Palette";
 import { SCREENS } from "./screens";
@@ -51,6 +52,7 @@ function Shell() {
           <ShortcutList />
         </Dialog>
       )}
+      <SessionDialogs />
       <ToastList />
     </div>
   );

@@ -3,6 +3,8 @@ import { useState } from "react";
 import { useRead } from "../api/reads";
 import { Dialog } from "../components/Dialog";
 import { Keys } from "../keys/Keys";
+import { JUMP_KEYS } from "../sessions/SessionButtons";
+import { jump, resume, sessionInView, showLogs } from "../sessions/terminal";
 import { useMuting } from "../settings/muting";
 import { SECTIONS } from "../settings/sections";
 import { save } from "../settings/Setting";
@@ -39,6 +41,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
   const [query, setQuery] = useState("");
   const requests = useRead("inbox.get", {}).data?.requests ?? [];
   const sessions = useRead("session.list", {}).data ?? [];
+  const inView = sessionInView.useValue();
   const values = useRead("settings.get", {}).data?.values;
   const { muted, unmuted, toggle } = useMuting();
   const pause = (key: "triage.paused" | "notifications.paused", what: string) => ({
@@ -47,17 +50,26 @@ export function Palette({ onClose }: { onClose: () => void }) {
     run: () => save(key, !values?.[key]),
   });
   const groups: Record<string, Entry[]> = {
+    "This session": inView
+      ? [
+          { id: "jump", label: "Jump to terminal", keys: JUMP_KEYS, run: () => jump(inView) },
+          { id: "logs", label: "Show the logs", run: () => showLogs(inView) },
+          ...(sessions.some(({ key, status }) => key === inView && status === "ended")
+            ? [{ id: "resume", label: "Resume the session", run: () => resume(inView) }]
+            : []),
+        ]
+      : [],
     "Go to": SCREENS.map(({ id, label, keys }) => ({ id, label, keys, run: () => navigate(id) })),
-    Requests: requests.map(({ id, summary, project }) => ({
+    Requests: requests.map(({ id, summary, project, asker }) => ({
       id,
       label: summary,
-      hint: project ?? undefined,
+      hint: [project, asker].filter(Boolean).join(" · "),
       run: () => navigate("inbox", { request: id }),
     })),
     Sessions: sessions.map((session) => ({
       id: session.key,
       label: sessionTitle(session),
-      hint: [session.project, session.branch].filter(Boolean).join(" · "),
+      hint: [session.project, session.agent_name, session.branch].filter(Boolean).join(" · "),
       run: () => navigate("sessions", { session: session.key }),
     })),
     Commands: [...COMMANDS, pause("triage.paused", "auto-approval")],

@@ -6,11 +6,13 @@ export interface Toast {
   text: string;
   /** A problem stays until it is dismissed. */
   problem?: boolean;
+  /** So does something that the person must not miss. */
+  stays?: boolean;
   action?: { label: string; run: () => void };
 }
 
 const SHOWN_MS = 4000;
-const MOST_PROBLEMS = 3;
+const MOST_KEPT = 3;
 
 export const toasts = createStore<(Toast & { id: number })[]>([]);
 let lastId = 0;
@@ -19,11 +21,13 @@ export function dismissToast(id: number) {
   toasts.set(toasts.get().filter((shown) => shown.id !== id));
 }
 
+const lasts = ({ problem, stays }: Toast) => Boolean(problem) || Boolean(stays);
+
 export function toast(next: Toast) {
   const id = ++lastId;
-  const problems = toasts.get().filter((shown) => shown.problem && shown.text !== next.text);
-  toasts.set([...problems.slice(1 - MOST_PROBLEMS), { ...next, id }]);
-  if (!next.problem) setTimeout(() => dismissToast(id), next.action ? 2 * SHOWN_MS : SHOWN_MS);
+  const kept = toasts.get().filter((shown) => lasts(shown) && shown.text !== next.text);
+  toasts.set([...kept.slice(1 - MOST_KEPT), { ...next, id }]);
+  if (!lasts(next)) setTimeout(() => dismissToast(id), next.action ? 2 * SHOWN_MS : SHOWN_MS);
 }
 
 export function toastFailure(error: unknown) {

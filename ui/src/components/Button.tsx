@@ -20,7 +20,8 @@ export function Button({ label, tone = "plain", keys, unavailable, icon, iconOnl
       className={`button ${tone} ${className}`}
       aria-label={props["aria-label"] ?? label}
       aria-disabled={unavailable || undefined}
-      aria-keyshortcuts={keys && spokenKeys(keys)}
+      // In this attribute a space means "or", so a sequence cannot be named.
+      aria-keyshortcuts={keys && !keys.includes(" ") ? spokenKeys(keys) : undefined}
       onClick={(event) => (unavailable ? event.preventDefault() : props.onClick?.(event))}
       onKeyDown={(event) => {
         // A held Enter would press whichever button gets the focus next.

@@ -1,4 +1,5 @@
 import { Info } from "lucide-react";
+import type { Choice } from "../api/generated";
 import { AgentText } from "../text/AgentText";
 
 export function Consequence({ text }: { text: string | null | undefined }) {
@@ -8,5 +9,15 @@ export function Consequence({ text }: { text: string | null | undefined }) {
       <Info />
       <AgentText text={text} line />
     </span>
+  );
+}
+
+/** A line of its own for a choice that is not the primary one, so it names the choice. */
+export function ChoiceConsequence({ choice }: { choice: Choice | undefined }) {
+  if (!choice?.consequence) return null;
+  return (
+    <p className="hints">
+      <Consequence text={`${choice.label}: ${choice.consequence}`} />
+    </p>
   );
 }

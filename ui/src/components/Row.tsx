@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { AgentName, type Asker } from "../agents/AgentName";
 import { AgentText } from "../text/AgentText";
 
 interface Props {
@@ -9,12 +10,12 @@ interface Props {
   tag?: string;
   time: ReactNode;
   /** The second line. The first of these stands out. */
-  context: (string | null | undefined)[];
+  context: (string | Asker | Asker[] | null | undefined)[];
   status?: ReactNode;
 }
 
 export function Row({ icon: Icon, title, sample, tag, time, context, status }: Props) {
-  const parts = context.filter((part): part is string => Boolean(part));
+  const parts = context.flatMap((part) => (part ? [part] : []));
   return (
     <>
       <Icon />
@@ -27,9 +28,13 @@ export function Row({ icon: Icon, title, sample, tag, time, context, status }: P
       {(parts.length > 0 || status) && (
         <span className="row-line">
           <span className="row-context">
-            {parts.map((part, index) => (
-              <AgentText key={index} className="clip" text={part} line />
-            ))}
+            {parts.map((part, index) =>
+              typeof part === "string" ? (
+                <AgentText key={index} className="clip" text={part} line />
+              ) : (
+                <AgentName key={index} className="clip" of={part} />
+              ),
+            )}
           </span>
           <span className="row-end">{status}</span>
         </span>

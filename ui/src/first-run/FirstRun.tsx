@@ -1,8 +1,7 @@
+import { AgentList } from "../agents/AgentList";
 import { FROM_DISK, useRead } from "../api/reads";
 import { act } from "../app/toasts";
 import { Button } from "../components/Button";
-import { Unread } from "../components/States";
-import { AgentConnection } from "../settings/AgentConnection";
 import { Profiles } from "../settings/Profiles";
 import "./first-run.css";
 
@@ -18,18 +17,16 @@ export function FirstRun() {
       </div>
       <ol className="first-run">
         <li>
-          <h3>Connect your agent</h3>
-          <p>Sayso adds hooks to the agent’s settings. You see the change before it is made.</p>
-          {agents.data?.map((agent) => <AgentConnection key={agent.id} agent={agent} brief />) ?? (
-            <Unread read={agents} what="the agents" />
-          )}
+          <h3>Connect your agents</h3>
+          <p>Sayso adds itself to each agent’s settings. You see the change before it is made.</p>
+          <AgentList brief />
         </li>
         <li>
           <h3>Know what will reach you</h3>
           <p>
-            Sayso sees only what the agent asks. Claude Code starts in <strong>Auto</strong> mode, which decides most
-            things itself and asks little. To be asked before edits and commands, press Shift+Tab in Claude Code until
-            it is in <strong>Manual</strong> mode. Each session shows its mode here.
+            Sayso sees only what an agent asks, and in an automatic mode an agent asks little. For example, Claude Code
+            starts in <strong>Auto</strong> mode. To be asked before edits and commands, press Shift+Tab there until it
+            is in <strong>Manual</strong> mode. Each session shows its mode here.
           </p>
         </li>
         <li>

@@ -2,6 +2,7 @@ import type { HistoryItem } from "../api/generated";
 import { DetailBody, DetailHeader, Headline } from "../components/Detail";
 import { Fact } from "../components/Facts";
 import { RequestCard } from "../request/RequestCard";
+import { JumpLink } from "../sessions/SessionButtons";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 import { moment } from "../text/time";
@@ -13,7 +14,9 @@ export function HistoryDetail({ item, request }: { item: HistoryItem | undefined
   const row = item?.request;
   return (
     <>
-      <DetailHeader path={row ? [row.project, row.session_title ?? row.asker] : [item?.action ?? "Request"]} />
+      <DetailHeader path={row ? [row.project, row.session_title ?? row.asker] : [item?.action ?? "Request"]}>
+        {row?.session_key && !row.sample && <JumpLink sessionKey={row.session_key} />}
+      </DetailHeader>
       {request && <RequestCard id={request} deliberate={false} />}
       {wasAutomatic(row) && <AlwaysAsk id={row.id} />}
       {!request && item && (

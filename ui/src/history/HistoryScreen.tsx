@@ -1,6 +1,7 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { ListFilter, Settings2, ShieldX } from "lucide-react";
 import { useState } from "react";
+import { askerOf } from "../agents/askers";
 import { call } from "../api/client";
 import type { Event, ExportFormat, HistoryItem } from "../api/generated";
 import type { ScreenProps } from "../app/navigation";
@@ -52,7 +53,7 @@ function HistoryLine({ item }: { item: HistoryItem }) {
       title={<Summary text={item.summary} kind={request?.subject_kind} />}
       sample={request?.sample}
       time={clock(item.at)}
-      context={[request?.project, actorName(item.actor)]}
+      context={[request?.project, request && askerOf(request), actorName(item.actor)]}
       status={<span className={failed ? "risk-high" : "supporting"}>{eventName(event, request)}</span>}
     />
   );

@@ -1,33 +1,49 @@
 import { useRef } from "react";
-import type { RequestRow } from "../api/generated";
+import { AgentName } from "../agents/AgentName";
+import { askerOf } from "../agents/askers";
+import type { Choice, RequestRow, ResponseKind } from "../api/generated";
 import { toast } from "../app/toasts";
 import { Button } from "../components/Button";
-import { Consequence } from "../components/Consequence";
+import { ChoiceConsequence, Consequence } from "../components/Consequence";
 import { DetailBody, DetailHeader, Headline } from "../components/Detail";
 import { RiskMark } from "../components/RiskMark";
 import { useKeys } from "../keys/useKeys";
 import { answerAll } from "../request/answerAll";
 import { Summary } from "../request/RequestLine";
+import { useSamples } from "../request/shared";
 import { AgentText } from "../text/AgentText";
+import { Path } from "../text/Path";
 import { counted } from "../text/words";
 
+const plain = (choices: Choice[] | undefined, type: ResponseKind) =>
+  choices?.find(({ response, variant, input }) => response === type && !variant && !input);
+
+/** Choices that were not read are left to the core to refuse. */
+const takes = (choices: Choice[] | undefined, type: ResponseKind) => !choices || plain(choices, type) !== undefined;
+
 /** Invariant 8: a batch allows neither high risk nor what it cannot show whole. */
-function whySkipped({ risk, summary_is_cut }: RequestRow): string | null {
+function whySkipped({ risk, summary_is_cut }: RequestRow, choices: Choice[] | undefined): string | null {
+  if (!takes(choices, "reject") && !takes(choices, "approve")) return "Skipped: only its terminal can answer this.";
+  if (!takes(choices, "approve")) return "Allow skips this: it cannot be allowed from here.";
   if (risk === "high") return "Allow skips this: high risk is allowed only by itself.";
   return summary_is_cut ? "Allow skips this: it is too long to show here." : null;
 }
 
 export function Batch({ rows, onDone }: { rows: RequestRow[]; onDone: () => void }) {
-  const allowable = rows.filter((row) => !whySkipped(row));
+  const { sampleFor, loading } = useSamples(rows);
+  const choicesOf = (row: RequestRow) => sampleFor(row)?.choices;
+  const allowable = rows.filter((row) => !whySkipped(row, choicesOf(row)));
+  const deniable = rows.filter((row) => takes(choicesOf(row), "reject"));
   const skipped = rows.length - allowable.length;
   const sending = useRef(false);
 
   async function answer(type: "approve" | "reject") {
-    const answered = type === "approve" ? allowable : rows;
-    if (sending.current || answered.length === 0) return;
+    const answered = type === "approve" ? allowable : deniable;
+    if (loading || sending.current || answered.length === 0) return;
     sending.current = true;
     const decided = await answerAll(answered, { type }, true);
-    const left = type === "approve" && skipped > 0 ? ` Skipped ${skipped}, to be answered one by one.` : "";
+    const unanswered = rows.length - answered.length;
+    const left = unanswered > 0 ? ` Skipped ${unanswered}, to be answered one by one.` : "";
     toast({ text: `${type === "approve" ? "Allowed" : "Denied"} ${counted(decided.length, "request")}.${left}` });
     onDone();
   }
@@ -52,10 +68,12 @@ export function Batch({ rows, onDone }: { rows: RequestRow[]; onDone: () => void
                 {row.risk && <RiskMark risk={row.risk} />}
               </div>
               <p className="dotted">
-                <AgentText text={row.session_title ?? row.asker} line />
-                {row.cwd && <AgentText className="code" text={row.cwd} line />}
+                <AgentName of={askerOf(row)} />
+                {row.session_title && <AgentText text={row.session_title} line />}
+                {row.cwd && <Path path={row.cwd} />}
               </p>
-              <p className="supporting">{whySkipped(row)}</p>
+              <p className="supporting">{whySkipped(row, choicesOf(row))}</p>
+              <ChoiceConsequence choice={plain(choicesOf(row), "reject")} />
             </li>
           ))}
         </ul>
@@ -66,10 +84,15 @@ export function Batch({ rows, onDone }: { rows: RequestRow[]; onDone: () => void
             label={`Allow ${allowable.length}`}
             tone="primary"
             keys="a"
-            unavailable={allowable.length === 0}
+            unavailable={loading || allowable.length === 0}
             onClick={allow}
           />
-          <Button label={`Deny ${rows.length}`} keys="d" onClick={deny} />
+          <Button
+            label={`Deny ${deniable.length}`}
+            keys="d"
+            unavailable={loading || deniable.length === 0}
+            onClick={deny}
+          />
           <Button label="Clear selection" tone="quiet" keys="escape" onClick={onDone} />
         </div>
         <p className="hints">

@@ -101,7 +101,9 @@ function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; 
             idOf={({ id }) => id}
             draw={(item) => <ItemLine item={item} ticked={batch.has(item)} />}
             ticks={batch}
-            isOneLine={(item) => item.type === "notice" && !item.notice.project && !item.notice.source}
+            isOneLine={(item) =>
+              item.type === "notice" && !item.notice.project && !item.notice.source && !item.notice.risk
+            }
             groups={[
               { ...group("Blocking an agent", blocking), aside: `${counted(waiting.size, "agent")} waiting` },
               group("Approvals", approvals),

@@ -1,4 +1,7 @@
 import { CircleCheck } from "lucide-react";
+import { CONNECTIONS } from "../agents/AgentConnection";
+import { isPresent } from "../agents/AgentList";
+import { AgentName } from "../agents/AgentName";
 import type { AgentInfo, Session } from "../api/generated";
 import { FROM_DISK, useRead } from "../api/reads";
 import { navigate } from "../app/navigation";
@@ -7,7 +10,6 @@ import { Unread } from "../components/States";
 import { FirstRun } from "../first-run/FirstRun";
 import { WaitingChart } from "../history/WaitingChart";
 import { Keys } from "../keys/Keys";
-import { CONNECTIONS } from "../settings/AgentConnection";
 import { AgentText } from "../text/AgentText";
 import { counted } from "../text/words";
 import { Pauses } from "./Pauses";
@@ -49,9 +51,9 @@ function AgentLine({ agent, sessions }: { agent: AgentInfo; sessions: Session[] 
   const quiet = agent.connection === "connected" ? "No sessions" : CONNECTIONS[agent.connection];
   return (
     <li className="agent-line">
-      <span className="strong">{agent.name}</span>
+      <AgentName className="strong" of={{ agent: agent.id, name: agent.name }} />
       <AgentText className="clip muted" text={projects.join(", ")} line />
-      <span className="supporting">{counts.join(", ") || quiet}</span>
+      <span className="supporting">{agent.enabled ? counts.join(", ") || quiet : "Switched off"}</span>
     </li>
   );
 }
@@ -83,7 +85,7 @@ function AllClear() {
       >
         {!agents.data && <Unread read={agents} what="the agents" />}
         <ul className="agent-lines">
-          {agents.data?.map((agent) => (
+          {agents.data?.filter(isPresent).map((agent) => (
             <AgentLine key={agent.id} agent={agent} sessions={sessions.filter((one) => one.agent === agent.id)} />
           ))}
         </ul>

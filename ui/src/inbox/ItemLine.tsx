@@ -1,4 +1,6 @@
 import { CheckCheck, CircleAlert, CircleCheck, CircleX, MessageSquare, ShieldX } from "lucide-react";
+import { agentOf, sourceOf } from "../agents/askers";
+import { RiskMark } from "../components/RiskMark";
 import { Row } from "../components/Row";
 import { RequestLine } from "../request/RequestLine";
 import { Age } from "../text/Age";
@@ -27,7 +29,7 @@ export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {
           title={<AgentText text={opening ?? "Finished its turn"} line />}
           sample={session.sample}
           time={<Age since={session.turn_ended_at ?? session.last_seen_at} />}
-          context={[session.project, sessionTitle(session), session.branch]}
+          context={[session.project, agentOf(session), sessionTitle(session)]}
         />
       );
     }
@@ -38,7 +40,8 @@ export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {
           icon={NOTICE_ICONS[notice.kind]}
           title={<AgentText className="supporting plain-weight" text={notice.title} line />}
           time={<Age since={notice.created_at} />}
-          context={[notice.project, notice.source]}
+          context={[notice.project, sourceOf(notice)]}
+          status={notice.risk && <RiskMark risk={notice.risk} />}
         />
       );
     }

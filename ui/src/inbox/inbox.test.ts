@@ -1,7 +1,7 @@
 import { act, screen } from "@testing-library/react";
 import { expect, test, vi } from "vitest";
 import { applyChange } from "../api/reads";
-import { goTo } from "../app/navigation";
+import { goTo } from "../app/destination";
 import { follow } from "../components/useSelection";
 import { command } from "../testing/requests";
 import { click, openWindow, pass, press, settle } from "../testing/window";

@@ -26,7 +26,7 @@ function wordsOf(item: Item): (string | null)[] {
     case "turn":
       return [item.session.title, item.session.branch, item.session.agent_name, item.session.last_message];
     case "notice":
-      return [item.notice.title, item.notice.body, item.notice.source];
+      return [item.notice.title, item.notice.body, item.notice.output, item.notice.source];
   }
 }
 

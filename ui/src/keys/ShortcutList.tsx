@@ -15,6 +15,7 @@ const GROUPS: Record<string, [string, string][]> = {
     ["Edit before allowing", "e"],
     ["Answer in terminal", "t"],
     ["Choose in a menu or question (1 to 9)", "1"],
+    ["Choose an option that has a letter (A to F)", "b"],
     ["Next question", "tab"],
   ],
   Lists: [
@@ -31,8 +32,15 @@ const GROUPS: Record<string, [string, string][]> = {
     ["Close, or leave the field", "escape"],
   ],
   Sessions: [
-    ["Rename", "r"],
+    ["Jump to terminal", "g t"],
     ["Write a message", "m"],
+    ["Insert a saved prompt", "p"],
+    ["Send the message", "enter"],
+    ["New line in the message", "shift+enter"],
+    ["Stop", "shift+s"],
+    ["Logs", "l"],
+    ["Resume", "shift+r"],
+    ["Rename", "r"],
   ],
   Prompts: [
     ["New prompt", "n"],

@@ -44,7 +44,7 @@ function onKeyDown(event: KeyboardEvent) {
     if (name === "escape") event.target.blur();
     return;
   }
-  const ownsArrows = event.target instanceof Element && event.target.closest("[type=radio], .scroll");
+  const ownsArrows = event.target instanceof Element && event.target.closest("[type=radio], .scroll, .terminal-text");
   if (name.startsWith("arrow") && ownsArrows) return;
 
   if (sequenceStarted !== null && event.timeStamp - sequenceStarted < SEQUENCE_MS) name = `g ${name}`;

@@ -2,6 +2,7 @@ import { Fragment, memo, useState } from "react";
 import type { DiffLine, FileChange } from "../api/generated";
 import { AgentText } from "../text/AgentText";
 import { FoldedText, FoldNote } from "../text/FoldedText";
+import { Path } from "../text/Path";
 import { counted } from "../text/words";
 import "./preview.css";
 
@@ -42,7 +43,7 @@ export const Diff = memo(function Diff({ file, lines: first = FIRST_LINES }: { f
     <section className="file-change">
       <div className="section-heading unruled">
         <h3>
-          <AgentText className="code" text={file.path} line />
+          <Path path={file.path} />
         </h3>
         {KINDS[file.kind] && <span className="tag">{KINDS[file.kind]}</span>}
         {file.executable && <span className="tag risk-medium">Executable</span>}

@@ -1,6 +1,7 @@
 import type { Preview } from "../api/generated";
 import { Fact } from "../components/Facts";
 import { AgentText } from "../text/AgentText";
+import { useShortPath } from "../text/Path";
 import { Diff } from "./Diff";
 
 /** Files after these are listed with their content folded. */
@@ -20,6 +21,7 @@ function Lines({ lines, className }: { lines: string[]; className?: string }) {
 
 /** The steps and targets, as rows for a `<dl className="facts">`. */
 export function PreviewFacts({ preview: { steps, targets } }: { preview: Preview }) {
+  const shorten = useShortPath();
   return (
     <>
       {steps.length > 0 && (
@@ -29,7 +31,7 @@ export function PreviewFacts({ preview: { steps, targets } }: { preview: Preview
       )}
       {targets.length > 0 && (
         <Fact label={targets.length > 1 ? "Targets" : "Target"}>
-          <Lines lines={targets} className="code" />
+          <Lines lines={targets.map(shorten)} className="code" />
         </Fact>
       )}
     </>

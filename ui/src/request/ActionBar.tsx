@@ -3,14 +3,14 @@ import { Fragment, useState } from "react";
 import type { Choice, RequestDetail } from "../api/generated";
 import { toast } from "../app/toasts";
 import { Button } from "../components/Button";
-import { Consequence } from "../components/Consequence";
+import { ChoiceConsequence, Consequence } from "../components/Consequence";
 import { Menu } from "../components/Menu";
 import { RiskMark } from "../components/RiskMark";
 import { Keys, spokenKeys } from "../keys/Keys";
 import { useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
 import { counted } from "../text/words";
-import { type Control, controlsOf, questionsOf } from "./choices";
+import { type Control, controlsOf, optionKeys, questionsOf, takesAnswers } from "./choices";
 import { answerOf } from "./drafts";
 import type { Answering } from "./useAnswer";
 
@@ -32,6 +32,12 @@ export function ActionBar({ request, answering }: Props) {
     offersGrants && request.allowed_before
       ? `You have allowed this ${counted(request.allowed_before, "time")}. “Don’t ask again” would spare you the next.`
       : null;
+  const hint = takesAnswers(request) ? null : (suggestion ?? request.no_grant_because ?? primary?.consequence);
+  // What one press decides says beforehand what follows. The other choices do so in their menu or their field.
+  const unsaid = controls
+    .map(({ choice }) => choice)
+    .filter(({ response, input }) => response !== "hand_back" && (!input || input === "answers"))
+    .filter(({ consequence }) => consequence !== hint);
   const hasVariants = (response: MenuName) =>
     controls.some(({ choice, variants }) => choice.response === response && variants.length > 0);
   const open = (name: MenuName) => {
@@ -46,7 +52,8 @@ export function ActionBar({ request, answering }: Props) {
   const explainHighRisk = () => toast({ text: `High risk takes ${spokenKeys("mod+enter")}, or a click.` });
   useKeys({
     a: primary?.response === "approve" && request.risk === "high" ? explainHighRisk : undefined,
-    "mod+enter": primary && (() => choose(primary)),
+    // This key means yes. Where only a denial is on offer, it does nothing.
+    "mod+enter": primary && primary.response !== "reject" ? () => choose(primary) : undefined,
     ...Object.fromEntries(
       controls.flatMap(({ choice, keys }) => (keys ? [[keys, () => choose(choice)] as const] : [])),
     ),
@@ -116,11 +123,11 @@ export function ActionBar({ request, answering }: Props) {
           </Fragment>
         ))}
       </div>
-      {request.subject.type === "questions" ? (
+      {takesAnswers(request) ? (
         <QuestionHints request={request} answering={answering} />
       ) : (
         <p className="hints">
-          <Consequence text={suggestion ?? request.no_grant_because ?? primary?.consequence} />
+          <Consequence text={hint} />
           {(offersGrants || hasVariants("approve")) && (
             <span className="hint-end">
               <Keys keys="shift+a" /> {offersGrants ? "don’t ask again" : "other ways to approve"}
@@ -128,6 +135,9 @@ export function ActionBar({ request, answering }: Props) {
           )}
         </p>
       )}
+      {unsaid.map((choice) => (
+        <ChoiceConsequence key={choice.label} choice={choice} />
+      ))}
     </footer>
   );
 }
@@ -135,12 +145,19 @@ export function ActionBar({ request, answering }: Props) {
 function QuestionHints({ request, answering }: Props) {
   const questions = questionsOf(request);
   const answered = questions.filter((question, index) => answerOf(question, answering.draft.picks[index]).length > 0);
-  const most = Math.min(9, Math.max(...questions.map(({ options }) => options.length + 1)));
+  const [first, ...rest] = questions
+    .map((question) =>
+      optionKeys(question)
+        .slice(0, question.options.length)
+        .flatMap((key) => key ?? []),
+    )
+    .reduce((most, keys) => (keys.length > most.length ? keys : most), []);
+  const last = rest.at(-1);
   return (
     <p className="hints">
-      {most > 1 && (
+      {first && last && (
         <span>
-          <Keys keys="1" /> to <Keys keys={String(most)} /> choose
+          <Keys keys={first} /> to <Keys keys={last} /> choose
         </span>
       )}
       {questions.length > 1 && (

@@ -2,8 +2,9 @@ import { type KeyboardEvent, useRef, useState } from "react";
 import type { Question, RequestDetail } from "../api/generated";
 import { isField, isSend, keyName, useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
-import { questionsOf } from "./choices";
+import { optionKeys, questionsOf } from "./choices";
 import { answerOf, NO_PICKS, pick, type Picks } from "./drafts";
+import { Excerpt } from "./QuestionText";
 import type { Answering } from "./useAnswer";
 import "./questions.css";
 
@@ -15,17 +16,16 @@ export function Questions({ request, answering }: { request: RequestDetail; answ
   const setPicks = (index: number, picks: Picks) => updateDraft({ picks: { ...draft.picks, [index]: picks } });
   const fieldset = (index: number) => form.current?.querySelectorAll("fieldset")[index];
 
-  function chooseByNumber(option: number) {
-    const question = questions[current];
-    if (!ready || !question || option > question.options.length) return;
-    const own = option === question.options.length;
-    setPicks(current, pick(question, draft.picks[current] ?? NO_PICKS, option));
+  const asked = questions[current];
+  function choose(option: number) {
+    if (!ready || !asked) return;
+    const own = option === asked.options.length;
+    setPicks(current, pick(asked, draft.picks[current] ?? NO_PICKS, option));
     const inputs = fieldset(current)?.querySelectorAll("input");
     inputs?.[own ? inputs.length - 1 : option]?.focus();
   }
-  useKeys(
-    Object.fromEntries(Array.from({ length: 9 }, (_, option) => [option + 1, () => chooseByNumber(option)] as const)),
-  );
+  const keys = asked ? optionKeys(asked) : [];
+  useKeys(Object.fromEntries(keys.flatMap((key, option) => (key ? [[key, () => choose(option)] as const] : []))));
 
   function onKeyDown(event: KeyboardEvent) {
     const sender = request.choices.find(({ input }) => input === "answers");
@@ -59,7 +59,7 @@ export function Questions({ request, answering }: { request: RequestDetail; answ
 interface FieldsProps {
   name: string;
   question: Question;
-  /** The number keys choose in this question. */
+  /** The options' keys choose in this question. */
   current: boolean;
   picks: Picks;
   onFocus: () => void;
@@ -79,11 +79,18 @@ function QuestionFields({ name, question, current, picks, onFocus, onChange }: F
   const { options, multiple } = question;
   const type = multiple ? "checkbox" : "radio";
   const chosen = answerOf(question, picks).length;
-  const number = (option: number) => (
-    <span className="option-number" aria-hidden>
-      {current && option < 9 ? <kbd>{option + 1}</kbd> : option + 1}
-    </span>
-  );
+  const keys = optionKeys(question);
+  const number = (option: number) => {
+    const name = options[option]?.key ?? keys[option] ?? "";
+    const text = <AgentText text={name} line />;
+    return (
+      <span className="option-number" aria-hidden={!options[option]?.key}>
+        {current && keys[option] ? <kbd>{text}</kbd> : text}
+      </span>
+    );
+  };
+  const open = options.length === 0;
+  const invitation = open ? "Write your answer" : "Write your own answer";
   return (
     <fieldset className="question" onFocus={onFocus} onKeyDown={moveByArrow}>
       <legend>
@@ -94,6 +101,7 @@ function QuestionFields({ name, question, current, picks, onFocus, onChange }: F
           </span>
         )}
       </legend>
+      <Excerpt question={question} />
       {options.map(({ label, description }, option) => (
         <label key={option} className="option">
           {number(option)}
@@ -107,25 +115,35 @@ function QuestionFields({ name, question, current, picks, onFocus, onChange }: F
           {description && <AgentText className="block muted" text={description} />}
         </label>
       ))}
-      <div className="option own">
-        {number(options.length)}
-        <input
-          type={type}
-          name={name}
-          aria-label="Use your own answer"
-          checked={picks.ownChosen}
-          onChange={() => onChange(pick(question, picks, options.length))}
-        />
-        <input
-          type="text"
-          aria-label="Write your own answer"
-          placeholder="Write your own answer"
-          value={picks.ownText}
-          onChange={({ target: { value } }) =>
-            onChange({ options: multiple ? picks.options : [], ownText: value, ownChosen: value !== "" })
-          }
-        />
-      </div>
+      {!question.options_only && (
+        <div className={open ? "option own only" : "option own"}>
+          {number(options.length)}
+          {!open && (
+            <input
+              type={type}
+              name={name}
+              aria-label="Use your own answer"
+              checked={picks.ownChosen}
+              onChange={() => onChange(pick(question, picks, options.length))}
+            />
+          )}
+          <input
+            type={question.secret ? "password" : "text"}
+            autoComplete="off"
+            aria-label={invitation}
+            placeholder={invitation}
+            value={picks.ownText}
+            onChange={({ target: { value } }) =>
+              onChange({ options: multiple ? picks.options : [], ownText: value, ownChosen: value !== "" })
+            }
+          />
+        </div>
+      )}
+      {question.secret && (
+        <p className="secret-note">
+          This answer is a secret. The agent gets it as you type it, and Sayso stores it masked.
+        </p>
+      )}
     </fieldset>
   );
 }

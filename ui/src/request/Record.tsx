@@ -9,16 +9,23 @@ import { moment } from "../text/time";
 import { actorName, eventName } from "../text/words";
 import { canRenew, errorOf, renew } from "./outcome";
 
-/** Why a request failed, or how it differs from what was asked. */
+/** Why a request failed or ended without the person, or how it differs from what was asked. */
 export function Outcome({ request }: { request: RequestDetail }) {
   const error = errorOf(request);
-  const { response } = request;
+  const { response, state, history } = request;
+  const ending = history.findLast(({ event }) => event === state);
+  const unasked = state === "canceled" || (state === "rejected" && ending?.actor.kind !== "person");
   return (
     <>
       {error && (
         <div className="panel spread">
           <ErrorLine text={error.message} />
           {canRenew(request) && <Button label="Propose again" onClick={() => void renew(request)} />}
+        </div>
+      )}
+      {unasked && ending?.note && (
+        <div className="panel">
+          <FoldedText className="supporting" text={ending.note} lines={6} />
         </div>
       )}
       {response?.type === "approve" && response.edited_command && (

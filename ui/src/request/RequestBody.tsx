@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import { AgentMark, AgentName } from "../agents/AgentName";
+import { askerOf } from "../agents/askers";
 import type { RequestDetail, Subject } from "../api/generated";
 import { useRead } from "../api/reads";
 import { Headline } from "../components/Detail";
@@ -24,12 +26,14 @@ const WISHES: Partial<Record<Subject["type"], string>> = {
   tool: "use a tool",
 };
 
-function titleOf({ subject, asker, summary, state }: RequestDetail): string {
+function titleOf({ subject, asker, summary, state, preview }: RequestDetail): string {
   const open = state === "open";
   if (subject.type === "questions") {
     const count = subject.questions.length;
     return `${asker} ${open ? "has" : "had"} ${count === 1 ? "a question" : counted(count, "question")}`;
   }
+  const files = subject.type === "edit" ? (preview?.files.length ?? 1) : 0;
+  if (files > 1) return open ? `${asker} wants to change ${files} files` : `${asker} asked to change ${files} files`;
   const wish = WISHES[subject.type];
   return wish ? `${asker} ${open ? "wants" : "asked"} to ${wish}` : summary;
 }
@@ -39,9 +43,21 @@ function Heading({ request }: { request: RequestDetail }) {
   return (
     <Headline title={titleOf(request)}>
       {risk && <RiskMark risk={risk} long />}
-      {subject.type === "plan" && <AgentText text={`Plan from ${asker}`} line />}
+      {subject.type === "plan" && (
+        <span>
+          <AgentMark agent={request.agent} />
+          <AgentText text={`Plan from ${asker}`} line />
+        </span>
+      )}
+      {subject.type !== "plan" && subject.type !== "action" && <AgentName of={askerOf(request)} />}
       {subject.type === "action" && (
-        <AgentText text={`Proposed by ${asker}${surface && surface !== "cli" ? ` (${SURFACES[surface]})` : ""}`} line />
+        <span>
+          <AgentMark agent={request.agent} />
+          <AgentText
+            text={`Proposed by ${asker}${surface && surface !== "cli" ? ` (${SURFACES[surface]})` : ""}`}
+            line
+          />
+        </span>
       )}
       {request.leaves_sandbox && <span className="risk-medium">Outside the agent’s sandbox</span>}
       {subagent && <AgentText text={`Subagent ${subagent}`} line />}
@@ -60,11 +76,11 @@ function Heading({ request }: { request: RequestDetail }) {
   );
 }
 
-function Place({ request: { cwd, branch, session_key, state } }: { request: RequestDetail }) {
+function Place({ request: { agent, cwd, branch, session_key, state } }: { request: RequestDetail }) {
   // The session knows only its present mode, which says nothing about a request of the past.
   const enabled = session_key !== null && state === "open";
   const session = useRead("session.get", { session_id: session_key ?? "" }, { enabled }).data;
-  return <SessionFacts cwd={cwd} branch={branch} mode={enabled ? session?.mode : null} />;
+  return <SessionFacts agent={agent} cwd={cwd} branch={branch} mode={enabled ? session?.mode : null} />;
 }
 
 interface Props {

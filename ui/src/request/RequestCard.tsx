@@ -6,9 +6,12 @@ import { Unread } from "../components/States";
 import { RecentTalk } from "../sessions/RecentTalk";
 import { AgentText } from "../text/AgentText";
 import { ActionBar } from "./ActionBar";
+import { canBeAnswered } from "./choices";
 import { Composer } from "./Composer";
 import { GrantDialog } from "./GrantDialog";
 import { RequestBody } from "./RequestBody";
+import { sharedWith, useSamples } from "./shared";
+import { SeparateBar, TerminalBar } from "./TerminalBar";
 import { Twins } from "./Twins";
 import { useAnswer } from "./useAnswer";
 import "./request.css";
@@ -25,16 +28,20 @@ interface Props {
 export function RequestCard({ id, ...props }: Props & { id: string }) {
   const request = useRead("request.get", { id });
   if (!request.data) return <Unread read={request} what="the request" />;
-  return <LoadedCard key={id} request={request.data} {...props} />;
+  return <LoadedCard key={id} own={request.data} {...props} />;
 }
 
-function LoadedCard({ request, deliberate, inTranscript, twins, onSeparate }: Props & { request: RequestDetail }) {
-  const answering = useAnswer(request, deliberate, twins);
+function LoadedCard({ own, deliberate, inTranscript, twins, onSeparate }: Props & { own: RequestDetail }) {
+  const { details, loading } = useSamples(twins ?? []);
+  const request = twins ? sharedWith(own, details) : own;
+  const answering = useAnswer(request, deliberate, twins, loading);
+  const answerable = canBeAnswered(request);
+  const separable = twins?.some(({ session_key }) => session_key !== own.session_key);
   const { composing, confirming, granting } = answering;
   const open = request.state === "open";
   const body = (
     <RequestBody request={request} answering={open ? answering : undefined} inTranscript={inTranscript}>
-      {twins && <Twins rows={twins} onSeparate={onSeparate} />}
+      {twins && <Twins together={answerable} rows={twins} onSeparate={onSeparate} />}
     </RequestBody>
   );
   return (
@@ -54,7 +61,9 @@ function LoadedCard({ request, deliberate, inTranscript, twins, onSeparate }: Pr
         </DetailBody>
       )}
       {open && composing && <Composer request={request} choice={composing} answering={answering} />}
-      {open && !composing && <ActionBar request={request} answering={answering} />}
+      {open && !composing && answerable && <ActionBar request={request} answering={answering} />}
+      {open && !answerable && separable && <SeparateBar onSeparate={onSeparate} />}
+      {open && !answerable && !separable && <TerminalBar request={request} answering={answering} />}
       {open && granting && <GrantDialog request={request} reach={granting} answering={answering} />}
       {open && confirming && (
         <Confirm

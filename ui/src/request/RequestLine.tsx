@@ -11,6 +11,7 @@ import {
   SquareTerminal,
   Wrench,
 } from "lucide-react";
+import { askerOf } from "../agents/askers";
 import type { RequestRow, SubjectKind } from "../api/generated";
 import { RiskMark } from "../components/RiskMark";
 import { Row } from "../components/Row";
@@ -45,7 +46,7 @@ function fromRiskyPart({ summary, summary_focus }: RequestRow): string {
   return `… ${characters.slice(summary_focus).join("")}`;
 }
 
-/** The title and branch tell apart the sessions of one project. Without them, the row names who asks. */
+/** The title, or else the branch, tells apart the sessions of one project. */
 export function RequestLine({
   request,
   twins,
@@ -55,7 +56,7 @@ export function RequestLine({
   twins?: RequestRow[];
   ticked?: boolean;
 }) {
-  const { project, session_title, branch, asker, kind, risk } = request;
+  const { project, session_title, branch, kind, risk } = request;
   const titled = session_title && kind !== "approval" && !twins;
   return (
     <Row
@@ -64,9 +65,11 @@ export function RequestLine({
       title={<Summary text={fromRiskyPart(request)} kind={request.subject_kind} />}
       sample={request.sample}
       time={<Age since={request.created_at} />}
-      context={
-        titled ? [project, session_title, branch] : [project, asker, request.action ?? branch ?? subjectName(request)]
-      }
+      context={[
+        project,
+        (twins ?? [request]).map(askerOf),
+        titled ? session_title : (request.action ?? branch ?? subjectName(request)),
+      ]}
       status={request.judging ? "The judge is looking" : risk && <RiskMark risk={risk} />}
     />
   );

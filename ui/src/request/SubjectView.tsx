@@ -3,10 +3,14 @@ import { Arguments } from "../preview/Arguments";
 import { PreviewFiles } from "../preview/PreviewView";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
+import { oneLine } from "../text/hidden";
+import { useShortPath } from "../text/Path";
 import { Approval } from "./Approval";
+import { takesAnswers } from "./choices";
 import { Command } from "./Command";
 import { Plan } from "./Plan";
 import { Questions } from "./Questions";
+import { QuestionText } from "./QuestionText";
 import { Reasons } from "./Reasons";
 import type { Answering } from "./useAnswer";
 
@@ -38,7 +42,8 @@ function CommandOptions({ request: { input, tool } }: { request: RequestDetail }
 
 /** The thing that is asked about, whole. */
 export function SubjectView({ request, answering }: { request: RequestDetail; answering?: Answering }) {
-  const { subject, response } = request;
+  const { subject, preview } = request;
+  const shorten = useShortPath();
   switch (subject.type) {
     case "command":
       return (
@@ -47,9 +52,12 @@ export function SubjectView({ request, answering }: { request: RequestDetail; an
           <CommandOptions request={request} />
         </>
       );
-    case "edit":
+    case "edit": {
+      const paths = preview && preview.files.length > 1 ? preview.files.map(({ path }) => path) : [subject.path];
+      return <ToolCall request={request} target={paths.map((path) => oneLine(shorten(path))).join("\n")} />;
+    }
     case "read":
-      return <ToolCall request={request} target={subject.path} />;
+      return <ToolCall request={request} target={shorten(subject.path)} />;
     case "web":
       return <ToolCall request={request} target={subject.target} />;
     case "mcp":
@@ -61,15 +69,7 @@ export function SubjectView({ request, answering }: { request: RequestDetail; an
     case "action":
       return <Approval request={request} whyItAsks={subject.why_it_asks} />;
     case "questions":
-      if (answering) return <Questions request={request} answering={answering} />;
-      return subject.questions.map(({ text, options }, index) => (
-        <div key={index}>
-          <AgentText className="block strong" text={text} />
-          <AgentText className="block muted" text={options.map(({ label }) => label).join(" · ")} />
-          {response?.type === "answer" && (
-            <AgentText className="block" text={`Answer: ${response.answers[index]?.join(", ") ?? ""}`} />
-          )}
-        </div>
-      ));
+      if (answering && takesAnswers(request)) return <Questions request={request} answering={answering} />;
+      return <QuestionText request={request} />;
   }
 }

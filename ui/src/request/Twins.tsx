@@ -1,3 +1,4 @@
+import { AgentName } from "../agents/AgentName";
 import type { RequestRow } from "../api/generated";
 import { Section } from "../components/Facts";
 import { AgentText } from "../text/AgentText";
@@ -9,10 +10,17 @@ export function twinCount(rows: RequestRow[]): string {
   return counted(rows.length, agents === rows.length ? "agent" : "time");
 }
 
-export function Twins({ rows, onSeparate }: { rows: RequestRow[]; onSeparate?: () => void }) {
+interface Props {
+  rows: RequestRow[];
+  /** One answer can go to all of them. */
+  together: boolean;
+  onSeparate?: () => void;
+}
+
+export function Twins({ rows, together, onSeparate }: Props) {
   return (
     <Section
-      title={`Your answer goes to all ${rows.length}`}
+      title={together ? `Your answer goes to all ${rows.length}` : `Asked ${rows.length} times`}
       aside={
         <button className="link" onClick={onSeparate}>
           Answer separately
@@ -20,9 +28,9 @@ export function Twins({ rows, onSeparate }: { rows: RequestRow[]; onSeparate?: (
       }
     >
       <ul className="facts">
-        {rows.map(({ id, asker, session_title, subagent }) => (
+        {rows.map(({ id, agent, asker, session_title, subagent }) => (
           <li key={id} className="dotted clip">
-            <AgentText className="strong" text={asker} line />
+            <AgentName className="strong" of={{ agent, name: asker }} />
             {subagent && <AgentText text={`Subagent ${subagent}`} line />}
             {session_title && <AgentText text={session_title} line />}
           </li>

@@ -18,10 +18,27 @@ function keysOf({ response, input }: Choice, highRisk: boolean): string {
   return response === "hand_back" ? "t" : "d";
 }
 
-export function controlsOf({ choices, risk }: Pick<RequestDetail, "choices" | "risk">): Control[] {
+export const canBeAnswered = ({ choices }: RequestDetail) => choices.some(({ response }) => response !== "hand_back");
+
+export const takesAnswers = ({ choices }: RequestDetail) => choices.some(({ input }) => input === "answers");
+
+/**
+ * The key that chooses each option, and then the one for the person's own answer, if that is accepted.
+ * Where the agent's menu has keys, no other key chooses an option: "2" must never pick the one labelled 3.
+ */
+export function optionKeys({ options, options_only }: Question): (string | undefined)[] {
+  const labelled = options.some(({ key }) => key);
+  const keys = options.map(({ key }, index) => (labelled ? key?.toLowerCase() : String(index + 1)));
+  if (!options_only) keys.push(String(options.length + 1));
+  return keys.map((key, index) => (key && /^[1-9a-f]$/.test(key) && keys.indexOf(key) === index ? key : undefined));
+}
+
+export function controlsOf(request: RequestDetail): Control[] {
+  const { choices, risk } = request;
   const plainFor = (variant: Choice) =>
     variant.variant && choices.find((plain) => plain.response === variant.response && !plain.variant && !plain.input);
-  const taken = new Set<string>();
+  // Beside an option labelled D, that key must not decline.
+  const taken = new Set(takesAnswers(request) ? questionsOf(request).flatMap(optionKeys) : []);
   return choices
     .filter((choice) => !plainFor(choice))
     .map((choice) => {

@@ -1,5 +1,6 @@
 // What the person has typed or chosen so far. It belongs to one request id and never carries over.
 
+import { useState } from "react";
 import type { ChoiceInput, Question } from "../api/generated";
 import { createStore } from "../app/store";
 
@@ -10,8 +11,8 @@ export interface Picks {
 }
 
 export interface Draft {
-  /** The index of the choice whose text is being written. */
-  composing: number | null;
+  /** The label of the choice whose text is being written. */
+  composing: string | null;
   texts: Partial<Record<ChoiceInput, string>>;
   picks: Partial<Record<number, Picks>>;
 }
@@ -19,14 +20,19 @@ export interface Draft {
 export const EMPTY_DRAFT: Draft = { composing: null, texts: {}, picks: {} };
 export const NO_PICKS: Picks = { options: [], ownText: "", ownChosen: false };
 
-export const drafts = createStore<Partial<Record<string, Draft>>>({});
+type Drafts = Partial<Record<string, Draft>>;
 
-export function useDraft(id: string): [Draft, (change: Partial<Draft>) => void] {
+export const drafts = createStore<Drafts>({});
+
+/** A secret is not kept: it goes when its card does. */
+export function useDraft(id: string, secret: boolean): [Draft, (change: Partial<Draft>) => void] {
+  const [own] = useState(() => createStore<Drafts>({}));
+  const store = secret ? own : drafts;
   const update = (change: Partial<Draft>) => {
-    const all = drafts.get();
-    drafts.set({ ...all, [id]: { ...(all[id] ?? EMPTY_DRAFT), ...change } });
+    const all = store.get();
+    store.set({ ...all, [id]: { ...(all[id] ?? EMPTY_DRAFT), ...change } });
   };
-  return [drafts.useValue()[id] ?? EMPTY_DRAFT, update];
+  return [store.useValue()[id] ?? EMPTY_DRAFT, update];
 }
 
 export function forgetDraft(id: string) {
@@ -44,6 +50,7 @@ export function pick(question: Question, picks: Picks, option: number): Picks {
 
 export function answerOf(question: Question, picks = NO_PICKS): string[] {
   const labels = question.options.filter((_, index) => picks.options.includes(index)).map(({ label }) => label);
-  const own = picks.ownChosen ? picks.ownText.trim() : "";
+  const written = question.secret ? picks.ownText : picks.ownText.trim();
+  const own = picks.ownChosen && !question.options_only ? written : "";
   return own ? [...labels, own] : labels;
 }

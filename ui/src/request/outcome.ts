@@ -1,4 +1,4 @@
-import type { ApiError, JsonValue, Request } from "../api/generated";
+import type { ApiError, JsonValue, Request, Response } from "../api/generated";
 import { navigate } from "../app/navigation";
 import { act, toast } from "../app/toasts";
 import { eventName } from "../text/words";
@@ -21,12 +21,14 @@ export async function renew({ id }: Request) {
 }
 
 /** Says what became of an answer, since its card leaves the inbox. */
-export function announce(request: Request, twins: number) {
+export function announce(request: Request, response: Response, twins: number) {
   const { id, kind, state, summary } = request;
   const view = { label: "View", run: () => navigate("history", { request: id }) };
   if (state === "failed") {
     const action = canRenew(request) ? { label: "Propose again", run: () => void renew(request) } : view;
     toast({ text: `Failed: ${summary}. ${errorOf(request)?.message ?? ""}`, problem: true, action });
+  } else if (state === "canceled" && response.type !== "hand_back") {
+    toast({ text: `Your answer was not used. ${eventName(state, request)}: ${summary}`, problem: true, action: view });
   } else if (kind === "approval" && state === "executed") {
     toast({ text: `Done: ${summary}`, action: view });
   } else if (state !== "open") {

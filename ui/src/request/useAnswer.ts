@@ -1,7 +1,7 @@
 import { useRef, useState } from "react";
 import type { Choice, Reach, Remember, RequestDetail, RequestRow, Response } from "../api/generated";
 import { answerAll } from "./answerAll";
-import { responseOf } from "./choices";
+import { questionsOf, responseOf } from "./choices";
 import { useDraft } from "./drafts";
 import { announce } from "./outcome";
 import { useArmed } from "./useArmed";
@@ -9,22 +9,30 @@ import { useArmed } from "./useArmed";
 export type Answering = ReturnType<typeof useAnswer>;
 
 /** Every way of answering a request and its twins goes through here. Its component is keyed by the id. */
-export function useAnswer(request: RequestDetail, deliberate: boolean, members: RequestRow[] = [request]) {
-  const [draft, updateDraft] = useDraft(request.id);
+export function useAnswer(
+  request: RequestDetail,
+  deliberate: boolean,
+  members: RequestRow[] = [request],
+  loading = false,
+) {
+  const [draft, updateDraft] = useDraft(
+    request.id,
+    questionsOf(request).some(({ secret }) => secret),
+  );
   const armed = useArmed(deliberate, members.map(({ id, risk }) => `${id} ${risk ?? ""}`).join());
   const [sent, setSent] = useState(false);
   // State is a render behind, and two presses can fall within one.
   const sending = useRef(false);
   const [confirming, setConfirming] = useState<Choice | null>(null);
   const [granting, setGranting] = useState<Reach | null>(null);
-  const ready = armed && !sent && request.state === "open";
+  const ready = armed && !loading && !sent && request.state === "open";
 
   async function send(response: Response | null) {
     if (!ready || !response || sending.current) return;
     sending.current = true;
     setSent(true);
     const [decided, ...more] = await answerAll(members, response);
-    if (decided) announce(decided, more.length);
+    if (decided) announce(decided, response, more.length);
     if (decided?.id === request.id) return;
     sending.current = false;
     setSent(false);
@@ -36,7 +44,7 @@ export function useAnswer(request: RequestDetail, deliberate: boolean, members: 
     ready,
     draft,
     updateDraft,
-    composing: request.choices[draft.composing ?? -1],
+    composing: request.choices.find(({ label, input }) => input && label === draft.composing),
     confirming,
     cancelConfirming: () => setConfirming(null),
     confirm,
@@ -45,7 +53,7 @@ export function useAnswer(request: RequestDetail, deliberate: boolean, members: 
     /** Sends the choice, or first opens the field for its text. */
     choose: (choice: Choice) => {
       if (!ready) return;
-      if (choice.input && choice.input !== "answers") updateDraft({ composing: request.choices.indexOf(choice) });
+      if (choice.input && choice.input !== "answers") updateDraft({ composing: choice.label });
       else submit(choice);
     },
     granting,

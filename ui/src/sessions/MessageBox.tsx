@@ -1,70 +1,117 @@
+import { Check, CircleAlert, FileText } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
-import { call, toCallError } from "../api/client";
+import { useAbility } from "../agents/abilities";
 import type { Session } from "../api/generated";
-import { createStore } from "../app/store";
+import { navigate } from "../app/navigation";
+import { toast } from "../app/toasts";
 import { Button } from "../components/Button";
 import { Consequence } from "../components/Consequence";
 import { ErrorLine } from "../components/States";
-import { spokenKeys } from "../keys/Keys";
-import { isSend, useKeys } from "../keys/useKeys";
+import { Keys } from "../keys/Keys";
+import { keyName, useKeys } from "../keys/useKeys";
+import { AgentText } from "../text/AgentText";
+import { PromptPicker } from "./PromptPicker";
+import { type Delivery, replies, sendReply, setReply } from "./replies";
+import "./sessions.css";
 
-/** Unsent messages, by session key. */
-const unsent = createStore<Partial<Record<string, string>>>({});
+function DeliveryLine({ delivery: { state, text } }: { delivery: Delivery }) {
+  if (state === "failed") return <ErrorLine text={text} />;
+  return (
+    <p className="hints" role="status">
+      <span className={state === "weak" ? "risk-medium" : "supporting"}>
+        {state === "delivered" && <Check />}
+        {state === "weak" && <CircleAlert />}
+        <AgentText text={text} line />
+      </span>
+    </p>
+  );
+}
 
-export function MessageBox({ session }: { session: Session }) {
-  const text = unsent.useValue()[session.key] ?? "";
-  const setText = (next: string) => unsent.set({ ...unsent.get(), [session.key]: next });
-  const [busy, setBusy] = useState(false);
-  const [reply, setReply] = useState<{ text: string; failed?: boolean }>();
+/** `leaves` is for a box that goes away once its message arrives, so that a toast has to tell the result. */
+export function MessageBox({ session, leaves }: { session: Session; leaves?: boolean }) {
+  const { key, agent_name } = session;
+  const { text = "", delivery, turn } = replies.useValue()[key] ?? {};
+  const ability = useAbility(session.agent, "follow_up");
+  const [picking, setPicking] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
-  useKeys({ m: () => field.current?.focus() });
   const ended = session.status === "ended";
-  const sendable = !busy && !ended && text.trim() !== "";
+  const closed = ended || ability?.support === "no";
+  const writable = !closed && delivery?.state !== "sending";
+  // What became of a reply says nothing once the agent has finished another turn.
+  const outdated = turn !== undefined && session.turn_ended_at !== null && session.turn_ended_at !== turn;
+  const pickPrompt = () => setPicking(writable);
+  useKeys({ m: () => field.current?.focus(), p: pickPrompt });
 
   async function send() {
-    if (!sendable) return;
-    setBusy(true);
-    try {
-      const { note } = await call("session.message.send", { session_id: session.key, text });
-      setText("");
-      setReply({ text: note });
-    } catch (caught) {
-      const { code, message } = toCallError(caught);
-      if (code === "queued") setText("");
-      setReply({ text: message, failed: code !== "queued" });
-    } finally {
-      setBusy(false);
-    }
+    const result = closed ? null : await sendReply(session);
+    if (!result) return;
+    const failed = result.state === "failed";
+    if (field.current && (failed || !leaves)) return;
+    const action = { label: "Open", run: () => navigate("sessions", { session: key }) };
+    toast({ text: result.text, problem: failed, stays: result.state === "weak", action });
   }
 
-  // Here Mod+Enter means Send, and must not reach a request in the transcript.
+  function insert(body: string) {
+    const box = field.current;
+    if (!box) return;
+    box.setRangeText(body, box.selectionStart, box.selectionEnd, "end");
+    setReply(key, { text: box.value });
+    box.focus();
+  }
+
+  // Here Mod+Enter means Send too, and must not reach a request in the transcript.
   function onKeyDown(event: KeyboardEvent) {
-    if (!isSend(event.nativeEvent)) return;
+    const name = keyName(event.nativeEvent);
+    if (name !== "mod+enter" && (name !== "enter" || event.target !== field.current)) return;
     event.preventDefault();
-    void send();
+    if (!event.repeat) void send();
   }
 
+  const closedBecause = ended ? "This session has ended" : `${agent_name} takes no messages from here`;
   return (
-    <footer className="message-box" onKeyDown={onKeyDown}>
-      <div className="message-line">
+    <div className="message-box">
+      <div className="message-line" onKeyDown={onKeyDown}>
         <textarea
           ref={field}
           aria-label="Message"
-          placeholder={ended ? "This session has ended" : `Message ${session.agent_name}`}
+          placeholder={closed ? closedBecause : `Message ${agent_name}`}
           rows={Math.min(6, text.split("\n").length)}
-          readOnly={ended || busy}
+          readOnly={!writable}
           value={text}
-          onChange={(event) => setText(event.target.value)}
+          onChange={(event) => setReply(key, { text: event.target.value })}
         />
-        <Button label="Send" title={spokenKeys("mod+enter")} unavailable={!sendable} onClick={() => void send()} />
+        <Button
+          className="square"
+          label="Insert a saved prompt"
+          title="Insert a saved prompt"
+          icon={<FileText />}
+          iconOnly
+          unavailable={!writable}
+          onClick={pickPrompt}
+        />
+        <Button
+          label="Send"
+          tone={leaves ? "primary" : "plain"}
+          keys="enter"
+          unavailable={!writable || text.trim() === ""}
+          onClick={() => void send()}
+        />
       </div>
-      {reply?.failed ? (
-        <ErrorLine text={reply.text} />
+      {delivery && !outdated ? (
+        <DeliveryLine delivery={delivery} />
       ) : (
-        <p className="hints" role="status">
-          <Consequence text={reply?.text} />
-        </p>
+        !ended && (
+          <p className="hints">
+            <Consequence text={ability?.note} />
+            {!closed && (
+              <span className="hint-end">
+                <Keys keys="m" /> write <Keys keys="p" /> saved prompt
+              </span>
+            )}
+          </p>
+        )
       )}
-    </footer>
+      {picking && <PromptPicker onPick={insert} onClose={() => setPicking(false)} />}
+    </div>
   );
 }

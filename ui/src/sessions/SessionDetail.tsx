@@ -1,67 +1,56 @@
 import { useState } from "react";
+import { AgentName } from "../agents/AgentName";
+import { agentOf } from "../agents/askers";
 import type { Session } from "../api/generated";
 import { useRead } from "../api/reads";
-import { act, toast } from "../app/toasts";
+import { act } from "../app/toasts";
 import { Button } from "../components/Button";
 import { DetailHeader } from "../components/Detail";
-import { Confirm, Dialog } from "../components/Dialog";
+import { Dialog } from "../components/Dialog";
 import { Unread } from "../components/States";
 import { keyName, useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
+import { Path } from "../text/Path";
 import { describeMode, sessionTitle, STATUSES } from "../text/words";
 import { MessageBox } from "./MessageBox";
+import { JumpLink, LogsButton, ResumeButton, StopButton } from "./SessionButtons";
 import { Transcript } from "./Transcript";
 
 export function SessionDetail({ sessionKey, request }: { sessionKey: string; request?: string }) {
   const read = useRead("session.get", { session_id: sessionKey });
-  const [dialog, setDialog] = useState<"rename" | "stop" | null>(null);
-  useKeys({ r: () => setDialog("rename") });
+  const [renaming, setRenaming] = useState(false);
+  useKeys({ r: () => setRenaming(true) });
   const session = read.data;
   if (!session) return <Unread read={read} what="the session" />;
 
-  const close = () => setDialog(null);
-  const ended = session.status === "ended";
-  const mode = session.mode ? describeMode(session.mode) : null;
-  async function stop() {
-    const stopped = await act("session.stop", { session_id: sessionKey });
-    if (stopped) toast({ text: stopped.note });
-  }
+  const mode = session.mode ? describeMode(session.agent, session.mode) : null;
   return (
     <>
       <DetailHeader path={[session.project, sessionTitle(session)]}>
-        <div className="buttons">
-          <Button label="Rename" keys="r" onClick={() => setDialog("rename")} />
-          <Button
-            label="Stop"
-            unavailable={ended}
-            title={ended ? "This session has ended" : undefined}
-            onClick={() => setDialog("stop")}
-          />
-        </div>
+        {!session.sample && <JumpLink sessionKey={session.key} />}
       </DetailHeader>
       <div className="session-facts">
-        <p className="dotted">
-          <span className="strong">{STATUSES[session.status]}</span>
-          <span>{session.agent_name}</span>
-          {session.unattended && <span>No terminal</span>}
-          {mode && <AgentText text={`${mode.name} mode${mode.meaning && `: ${mode.meaning}`}`} line />}
-        </p>
-        <p className="dotted">
-          {session.cwd && <AgentText className="code" text={session.cwd} line />}
-          {session.branch && <AgentText className="code" text={session.branch} line />}
-        </p>
+        <div>
+          <p className="dotted">
+            <span className="strong">{STATUSES[session.status]}</span>
+            <AgentName of={agentOf(session)} />
+            {session.unattended && <span>No terminal</span>}
+            {mode && <AgentText text={`${mode.name} mode${mode.meaning && `: ${mode.meaning}`}`} line />}
+          </p>
+          <p className="dotted">
+            {session.cwd && <Path path={session.cwd} />}
+            {session.branch && <AgentText className="code" text={session.branch} line />}
+          </p>
+        </div>
+        <div className="buttons">
+          <Button label="Rename" keys="r" onClick={() => setRenaming(true)} />
+          <LogsButton sessionKey={session.key} />
+          {session.status === "ended" ? <ResumeButton sessionKey={session.key} /> : <StopButton session={session} />}
+        </div>
       </div>
       <Transcript sessionKey={sessionKey} wanted={request} />
       <MessageBox session={session} />
-      {dialog === "rename" && <Rename session={session} onClose={close} />}
-      {dialog === "stop" && (
-        <Confirm title="Stop this session?" label="Stop session" onConfirm={() => void stop()} onClose={close}>
-          <AgentText
-            text={`${session.agent_name} ends its turn in “${sessionTitle(session)}”, and waits for its next prompt.`}
-            line
-          />
-        </Confirm>
-      )}
+      {renaming && <Rename session={session} onClose={() => setRenaming(false)} />}
     </>
   );
 }

@@ -1,13 +1,16 @@
 import { Fact } from "../components/Facts";
 import { AgentText } from "../text/AgentText";
+import { Path } from "../text/Path";
 import { describeMode } from "../text/words";
 
-export function SessionFacts({ cwd, branch, mode }: Record<"cwd" | "branch" | "mode", string | null | undefined>) {
+type Props = Record<"agent" | "cwd" | "branch" | "mode", string | null | undefined>;
+
+export function SessionFacts({ agent, cwd, branch, mode }: Props) {
   return (
     <dl className="facts">
       {cwd && (
         <Fact label="Folder">
-          <AgentText className="code" text={cwd} line />
+          <Path path={cwd} />
         </Fact>
       )}
       {branch && (
@@ -17,8 +20,8 @@ export function SessionFacts({ cwd, branch, mode }: Record<"cwd" | "branch" | "m
       )}
       {mode && (
         <Fact label="Mode">
-          <AgentText text={describeMode(mode).name} line />{" "}
-          <span className="muted afterword">{describeMode(mode).meaning}</span>
+          <AgentText text={describeMode(agent, mode).name} line />{" "}
+          <span className="muted afterword">{describeMode(agent, mode).meaning}</span>
         </Fact>
       )}
     </dl>

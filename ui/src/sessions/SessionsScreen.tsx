@@ -1,5 +1,6 @@
 import { CircleDashed, CircleDot, CirclePause, CircleStop } from "lucide-react";
 import { useState } from "react";
+import { agentOf } from "../agents/askers";
 import type { Session, SessionStatus } from "../api/generated";
 import { useRead } from "../api/reads";
 import { navigate, type Params, type ScreenProps } from "../app/navigation";
@@ -42,8 +43,8 @@ function SessionLine({ session }: { session: Session }) {
       title={<AgentText text={sessionTitle(session)} line />}
       sample={session.sample}
       time={<Age since={session.last_seen_at} />}
-      context={[session.project, session.agent_name, session.branch]}
-      status={session.mode && <AgentText text={describeMode(session.mode).name} line />}
+      context={[session.project, agentOf(session), session.branch]}
+      status={session.mode && <AgentText text={describeMode(session.agent, session.mode).name} line />}
     />
   );
 }

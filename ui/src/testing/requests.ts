@@ -1,6 +1,6 @@
-import type { Choice, RequestDetail, ResponseKind } from "../api/generated";
+import type { Choice, Question, RequestDetail, ResponseKind } from "../api/generated";
 
-const choice = (label: string, response: ResponseKind, rest: Partial<Choice> = {}): Choice => ({
+export const choice = (label: string, response: ResponseKind, rest: Partial<Choice> = {}): Choice => ({
   label,
   response,
   variant: null,
@@ -65,6 +65,8 @@ export function command(id: string, rest: Partial<RequestDetail> = {}): RequestD
     response: null,
     delivered_at: null,
     result: null,
+    reply_to: null,
+    repeat_key: null,
     history: [],
     ...rest,
   };
@@ -87,23 +89,27 @@ export function plan(id: string): RequestDetail {
   });
 }
 
-export function questions(id: string): RequestDetail {
-  const question = (text: string, multiple: boolean, labels: string[]) => ({
-    text,
-    header: null,
-    multiple,
-    options: labels.map((label) => ({ label, description: null })),
-  });
+export const question = (text: string, labels: string[] = [], rest: Partial<Question> = {}): Question => ({
+  text,
+  header: null,
+  multiple: false,
+  options: labels.map((label) => ({ label, description: null, key: null })),
+  options_only: false,
+  secret: false,
+  context: null,
+  ...rest,
+});
+
+const TWO_QUESTIONS = [
+  question("Which store?", ["SQLite", "Files"]),
+  question("Which parts?", ["Notes", "Photos"], { multiple: true }),
+];
+
+export function questions(id: string, asked = TWO_QUESTIONS): RequestDetail {
   return command(id, {
     kind: "user_action",
     subject_kind: "questions",
-    subject: {
-      type: "questions",
-      questions: [
-        question("Which store?", false, ["SQLite", "Files"]),
-        question("Which parts?", true, ["Notes", "Photos"]),
-      ],
-    },
+    subject: { type: "questions", questions: asked },
     risk: null,
     grant_offers: [],
     choices: [choice("Send answers", "answer", { input: "answers" }), choice("Decline", "reject")],

@@ -1,9 +1,10 @@
 import { cleanup } from "@testing-library/react";
 import { afterEach, beforeEach, vi } from "vitest";
 import { queryClient } from "../api/reads";
-import { goTo } from "../app/navigation";
+import { goTo } from "../app/destination";
 import { toasts } from "../app/toasts";
 import { drafts } from "../request/drafts";
+import { replies } from "../sessions/replies";
 
 // jsdom lays nothing out. These stand in for an 800 pixel high window.
 const nothing = () => undefined;
@@ -24,6 +25,7 @@ beforeEach(() => {
   goTo({ session_key: null, request_id: null });
   toasts.set([]);
   drafts.set({});
+  replies.set({});
 });
 
 afterEach(() => {

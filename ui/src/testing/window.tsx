@@ -1,6 +1,6 @@
 import { act, fireEvent, render } from "@testing-library/react";
 import { vi } from "vitest";
-import type { JsonValue, Outcome, RequestDetail, Response } from "../api/generated";
+import type { AgentInfo, JsonValue, Notice, Outcome, RequestDetail, Response, Session } from "../api/generated";
 import { applyChange } from "../api/reads";
 import { transport } from "../api/transport";
 import { App } from "../app/App";
@@ -24,7 +24,19 @@ export async function click(element: HTMLElement) {
 }
 
 /** The whole app, armed, over a core that holds these requests and records the answers that it gets. */
-export async function openWindow(...open: RequestDetail[]) {
+export const openWindow = (...open: RequestDetail[]) => openWindowOn({}, ...open);
+
+/** What else the core holds. A test may change it, and then call `changed`. */
+export interface World {
+  agents?: AgentInfo[];
+  sessions?: Session[];
+  notices?: Notice[];
+}
+
+export const executed = (result: unknown): Promise<Outcome> =>
+  Promise.resolve({ status: "executed", result: result as JsonValue });
+
+export async function openWindowOn(world: World, ...open: RequestDetail[]) {
   const known = new Map(open.map((request) => [request.id, request]));
   const answers: [string, Response][] = [];
   const overrides: Partial<Record<string, () => Promise<Outcome>>> = {};
@@ -34,9 +46,18 @@ export async function openWindow(...open: RequestDetail[]) {
     applyChange({ topic: "requests", id: null, session_key: null });
   };
 
-  function run(action: string, { id, response }: { id: string; response: Response }): unknown {
-    if (action === "inbox.get") return { requests: open, your_turn: [], notices: [] };
-    if (action === "settings.get") return { values: { "first_run.done": true }, managed: [] };
+  function run(
+    action: string,
+    { id, response, session_id }: { id: string; response: Response; session_id: string },
+  ): unknown {
+    const { agents = [], sessions = [], notices = [] } = world;
+    if (action === "inbox.get")
+      return { requests: open, your_turn: sessions.filter((one) => one.turn_ended_at), notices };
+    if (action === "agent.list") return agents;
+    if (action === "session.list") return sessions;
+    if (action === "session.get") return sessions.find(({ key }) => key === session_id) ?? null;
+    if (action === "settings.get")
+      return { values: { "first_run.done": true, "agents.disabled": [] }, managed: [], home: "/home/user" };
     if (action === "grant.forecast") return { covered: 0, examples: [], denied: [], open: 0 };
     if (action === "request.get") return known.get(id);
     if (action === "session.transcript") return { entries: [], earlier: null };
@@ -48,11 +69,7 @@ export async function openWindow(...open: RequestDetail[]) {
 
   const invoke = vi
     .spyOn(transport, "invoke")
-    .mockImplementation(
-      (action, args) =>
-        overrides[action]?.() ??
-        Promise.resolve({ status: "executed", result: run(action, args as never) as JsonValue }),
-    );
+    .mockImplementation((action, args) => overrides[action]?.() ?? executed(run(action, args as never)));
   render(<App />);
   await settle();
   await pass(ARMING_MS);
@@ -60,6 +77,11 @@ export async function openWindow(...open: RequestDetail[]) {
     answers,
     overrides,
     callsOf: (action: string) => invoke.mock.calls.filter(([called]) => called === action).length,
+    argumentsOf: (action: string) => invoke.mock.calls.filter(([called]) => called === action).map(([, args]) => args),
+    async changed() {
+      applyChange({ topic: "all", id: null, session_key: null });
+      await settle();
+    },
     async hold(...requests: RequestDetail[]) {
       setOpen(requests);
       await settle();

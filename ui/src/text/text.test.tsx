@@ -1,5 +1,7 @@
+import { QueryClientProvider } from "@tanstack/react-query";
 import { fireEvent, render, screen } from "@testing-library/react";
 import { expect, test } from "vitest";
+import { queryClient } from "../api/reads";
 import { Diff } from "../preview/Diff";
 import { markCommand } from "../request/marks";
 import { AgentText } from "./AgentText";
@@ -46,7 +48,11 @@ test("a long diff unfolds to its last line", () => {
     parts: [`line ${index + 1}`],
   }));
   render(
-    <Diff file={{ path: "a", kind: "create", executable: true, note: null, added: 205, removed: 0, hunks: [lines] }} />,
+    <QueryClientProvider client={queryClient}>
+      <Diff
+        file={{ path: "a", kind: "create", executable: true, note: null, added: 205, removed: 0, hunks: [lines] }}
+      />
+    </QueryClientProvider>,
   );
   expect(screen.getByText("5 lines folded")).toBeDefined();
   expect(screen.queryByText("line 205")).toBeNull();

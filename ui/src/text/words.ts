@@ -108,7 +108,7 @@ export function actorName({ kind, surface, detail }: Actor): string {
   }
 }
 
-const MODES: Record<string, { name: string; meaning: string } | undefined> = {
+const CLAUDE_CODE_MODES: Record<string, { name: string; meaning: string } | undefined> = {
   default: { name: "Manual", meaning: "asks before edits and most commands" },
   auto: { name: "Auto", meaning: "decides most things itself, so little reaches Sayso" },
   acceptEdits: { name: "Accept edits", meaning: "edits files without asking" },
@@ -117,7 +117,9 @@ const MODES: Record<string, { name: string; meaning: string } | undefined> = {
   bypassPermissions: { name: "Bypass permissions", meaning: "runs anything without asking" },
 };
 
-export const describeMode = (mode: string) => MODES[mode] ?? { name: mode, meaning: "" };
+/** Other agents use some of the same words for other things, so their modes are shown as they spell them. */
+export const describeMode = (agent: string | null | undefined, mode: string) =>
+  (agent === "claude-code" ? CLAUDE_CODE_MODES[mode] : undefined) ?? { name: mode, meaning: "" };
 
 export const STATUSES: Record<SessionStatus, string> = {
   waiting: "Waiting",

@@ -1,0 +1,118 @@
+import { Check, ChevronDown, ChevronUp } from "lucide-react";
+import { useState } from "react";
+import type { AgentInfo, Connection } from "../api/generated";
+import { useRead } from "../api/reads";
+import { Button } from "../components/Button";
+import { ErrorLine } from "../components/States";
+import { PreviewDialog } from "../preview/PreviewDialog";
+import { save } from "../settings/Setting";
+import { AgentText } from "../text/AgentText";
+import { Path } from "../text/Path";
+import { moment } from "../text/time";
+import { Abilities } from "./Abilities";
+import { AgentName } from "./AgentName";
+import { Checks } from "./Checks";
+import { ConnectDialog } from "./ConnectDialog";
+
+export const CONNECTIONS: Record<Connection, string> = {
+  connected: "Connected",
+  stale: "Needs repair",
+  not_connected: "Not connected",
+  unreadable: "Its settings cannot be read",
+};
+
+function AgentSwitch({ agent: { id, name, enabled } }: { agent: AgentInfo }) {
+  const disabled = useRead("settings.get", {}).data?.values["agents.disabled"];
+  const others = disabled?.filter((other) => other.toLowerCase() !== id);
+  return (
+    <input
+      type="checkbox"
+      role="switch"
+      aria-label={`Take requests from ${name}`}
+      title={`Take requests from ${name}`}
+      checked={enabled}
+      disabled={!others}
+      onChange={({ target }) => others && void save("agents.disabled", target.checked ? others : [...others, id])}
+    />
+  );
+}
+
+/** An agent's connection, and the buttons that change it after a preview. A brief one only connects. */
+export function AgentConnection({ agent, brief }: { agent: AgentInfo; brief?: boolean }) {
+  const { id, name, connection, last_heard_at } = agent;
+  const [dialog, setDialog] = useState<"connect" | "mcp" | "disconnect" | "check" | null>(null);
+  const [unfolded, setUnfolded] = useState(false);
+  const [justConnected, setJustConnected] = useState(false);
+  const connected = connection === "connected";
+  const close = () => setDialog(null);
+  return (
+    <section className="agent-connection" aria-label={name}>
+      <div className="setting">
+        <div>
+          <p className="agent-status">
+            <AgentName className="strong" of={{ agent: id, name }} />
+            {connected && <Check />}
+            <span className="supporting">{CONNECTIONS[connection]}</span>
+            {agent.mcp_registered && <span className="tag">MCP server</span>}
+            {!agent.installed && <span className="tag">Not found on this computer</span>}
+          </p>
+          <Path className="block muted" path={agent.config_path} />
+        </div>
+        <div className="buttons">
+          {!connected && (
+            <Button
+              label={connection === "stale" ? "Repair" : "Connect"}
+              aria-label={connection === "stale" ? `Repair ${name}` : `Connect ${name}`}
+              tone={brief || connection === "stale" ? "primary" : "plain"}
+              onClick={() => setDialog("connect")}
+            />
+          )}
+          {!brief && (
+            <>
+              {connected && agent.offers_mcp && !agent.mcp_registered && (
+                <Button label="Add the MCP server" onClick={() => setDialog("mcp")} />
+              )}
+              {(connected || connection === "stale") && (
+                <Button label="Disconnect" onClick={() => setDialog("disconnect")} />
+              )}
+              <Button label="Check" onClick={() => setDialog("check")} />
+              <AgentSwitch agent={agent} />
+            </>
+          )}
+        </div>
+      </div>
+      {agent.problem && <ErrorLine text={agent.problem} />}
+      {!agent.enabled && <p className="supporting">Switched off: its requests stay in its terminal.</p>}
+      {connected && agent.next_step && (justConnected || unfolded || !last_heard_at) && (
+        <AgentText className="block next-step" text={agent.next_step} />
+      )}
+      {!brief && (
+        <p className="hints">
+          <span>{last_heard_at ? `Last heard from ${moment(last_heard_at)}` : "Not heard from yet"}</span>
+          <button className="link" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+            What it can do {unfolded ? <ChevronUp /> : <ChevronDown />}
+          </button>
+        </p>
+      )}
+      {unfolded && <Abilities abilities={agent.abilities} />}
+      {(dialog === "connect" || dialog === "mcp") && (
+        <ConnectDialog
+          agent={agent}
+          withMcp={dialog === "mcp" || undefined}
+          onDone={() => setJustConnected(true)}
+          onClose={close}
+        />
+      )}
+      {dialog === "disconnect" && (
+        <PreviewDialog
+          title={`Disconnect ${name}`}
+          label="Disconnect"
+          action="agent.disconnect"
+          args={{ agent: id }}
+          onClose={close}
+        />
+      )}
+      {dialog === "check" && <Checks agent={id} name={name} onClose={close} />}
+    </section>
+  );
+}

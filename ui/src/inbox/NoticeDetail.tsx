@@ -1,0 +1,59 @@
+import { AgentName } from "../agents/AgentName";
+import { sourceOf } from "../agents/askers";
+import type { Notice } from "../api/generated";
+import { navigate } from "../app/navigation";
+import { act } from "../app/toasts";
+import { Button } from "../components/Button";
+import { Consequence } from "../components/Consequence";
+import { CopyButton } from "../components/CopyButton";
+import { DetailBody, Headline } from "../components/Detail";
+import { Section } from "../components/Facts";
+import { RiskMark } from "../components/RiskMark";
+import { useArmed } from "../request/useArmed";
+import { LogsButton, ResumeButton } from "../sessions/SessionButtons";
+import { FoldedText } from "../text/FoldedText";
+import { TerminalText } from "../text/TerminalText";
+import { moment } from "../text/time";
+import { ClearButton, TranscriptButton } from "./ItemButtons";
+
+export function NoticeDetail({ notice, deliberate }: { notice: Notice; deliberate: boolean }) {
+  const { id, kind, risk, body, output, session_key, request_id } = notice;
+  const armed = useArmed(deliberate);
+  const source = sourceOf(notice);
+  const crashed = kind === "crashed";
+  return (
+    <>
+      <DetailBody>
+        <Headline title={notice.title}>
+          {risk && <RiskMark risk={risk} long />}
+          {source && <AgentName of={source} />}
+          <span>{moment(notice.created_at)}</span>
+        </Headline>
+        {body && <FoldedText className={kind === "message" ? "quote" : "prose"} text={body} />}
+        {output && (
+          <Section title="Last output" ruled={false} aside={<CopyButton text={output} />}>
+            <TerminalText label="Last output" text={output} />
+          </Section>
+        )}
+      </DetailBody>
+      <footer className="action-bar">
+        <div className="buttons">
+          {session_key && crashed && <ResumeButton sessionKey={session_key} armed={armed} />}
+          {session_key && crashed && <LogsButton sessionKey={session_key} />}
+          {session_key && <TranscriptButton sessionKey={session_key} tone={crashed ? "plain" : "primary"} />}
+          {request_id && <Button label="View request" onClick={() => navigate("history", { request: request_id })} />}
+          <ClearButton armed={armed} onClear={() => act("notice.dismiss", { id })} />
+        </div>
+        <p className="hints">
+          <Consequence
+            text={
+              session_key && crashed
+                ? "Resume takes the conversation up again in a terminal."
+                : "A notice blocks nobody."
+            }
+          />
+        </p>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import type { Question, RequestDetail } from "../api/generated";
+import { AgentText } from "../text/AgentText";
+import { TerminalText } from "../text/TerminalText";
+import { questionsOf } from "./choices";
+
+export function Excerpt({ question: { context } }: { question: Question }) {
+  if (!context) return null;
+  return (
+    <div className="excerpt">
+      <p className="muted">The question could not be read. This is what the terminal showed:</p>
+      <TerminalText label="Terminal excerpt" text={context} />
+    </div>
+  );
+}
+
+function answerTo({ response, choices }: RequestDetail, index: number): string | undefined {
+  if (response?.type === "answer") return response.answers[index]?.join(", ");
+  // A confirmation is answered by the choice itself.
+  if (response?.type === "hand_back" || choices.some(({ input }) => input === "answers")) return undefined;
+  return choices.find((choice) => choice.response === response?.type)?.label;
+}
+
+/** Questions with nothing to fill in: a confirmation, one for the terminal, or one that is settled. */
+export function QuestionText({ request }: { request: RequestDetail }) {
+  return questionsOf(request).map((question, index) => {
+    const answer = answerTo(request, index);
+    return (
+      <div key={index} className="question-text">
+        <AgentText className="block asked" text={question.text} />
+        <Excerpt question={question} />
+        {question.options.length > 0 && (
+          <ul className="supporting">
+            {question.options.map(({ key, label }, option) => (
+              <li key={option}>
+                <AgentText className="option-number" text={key ?? String(option + 1)} line />
+                <AgentText text={label} line />
+              </li>
+            ))}
+          </ul>
+        )}
+        {answer && <AgentText className="block" text={`Answer: ${answer}`} />}
+      </div>
+    );
+  });
+}
