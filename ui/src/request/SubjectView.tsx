@@ -69,7 +69,15 @@ export function SubjectView({ request, answering }: { request: RequestDetail; an
     case "action":
       return <Approval request={request} whyItAsks={subject.why_it_asks} />;
     case "questions":
-      if (answering && takesAnswers(request)) return <Questions request={request} answering={answering} />;
-      return <QuestionText request={request} />;
+      return (
+        <>
+          {answering && takesAnswers(request) ? (
+            <Questions request={request} answering={answering} />
+          ) : (
+            <QuestionText request={request} />
+          )}
+          <Reasons reasons={request.reasons} />
+        </>
+      );
   }
 }

@@ -2,7 +2,7 @@ import { useAbility } from "../agents/abilities";
 import type { RequestDetail } from "../api/generated";
 import { toast } from "../app/toasts";
 import { Button } from "../components/Button";
-import { Consequence } from "../components/Consequence";
+import { ChoiceConsequence, Consequence } from "../components/Consequence";
 import { useKeys } from "../keys/useKeys";
 import { JUMP_KEYS } from "../sessions/SessionButtons";
 import { jump } from "../sessions/terminal";
@@ -34,15 +34,15 @@ export function TerminalBar({ request, answering }: { request: RequestDetail; an
             label={handBack.label}
             tone="quiet"
             keys="t"
-            title={handBack.consequence ?? undefined}
             unavailable={!answering.ready}
             onClick={() => answering.choose(handBack)}
           />
         )}
       </div>
       <p className="hints">
-        <Consequence text={note ? `${why} ${note}` : why} />
+        <Consequence text={note && !handBack?.consequence ? `${why} ${note}` : why} />
       </p>
+      <ChoiceConsequence choice={handBack} />
     </footer>
   );
 }
