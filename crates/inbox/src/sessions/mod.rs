@@ -35,7 +35,7 @@ pub(crate) struct Live {
     stop_requested: bool,
     messenger: Option<oneshot::Sender<steering::Message>>,
     hook_messages_in_a_row: u32,
-    watching: Option<(Option<ProcessId>, AbortOnDropHandle<()>)>,
+    watching: Option<(observer::Watched, AbortOnDropHandle<()>)>,
 }
 
 impl Inbox {

@@ -14,6 +14,9 @@ use crate::{
 
 const ENTRIES_IN_A_CRASH_NOTICE: usize = 3;
 
+/// The process and the transcript that a session had when its watcher started.
+pub(super) type Watched = (Option<ProcessId>, Option<String>);
+
 #[derive(Clone)]
 pub struct Observer {
     inbox: Inbox,
@@ -49,9 +52,10 @@ impl Inbox {
         Ok(())
     }
 
-    /// A resumed session keeps its id in a new process, which needs a new watcher.
+    /// A resumed session keeps its id in a new process or transcript, which needs a new watcher.
     pub(super) fn keep_watching(&self, agent: &Arc<dyn Agent>, session: &Session, live: &mut Live) {
-        if live.watching.as_ref().is_some_and(|(process, _)| *process == session.process) {
+        let now = (session.process, session.transcript_path.clone());
+        if live.watching.as_ref().is_some_and(|(before, _)| *before == now) {
             return;
         }
         let observer = Observer { inbox: self.clone(), session_key: session.key.clone() };
@@ -60,7 +64,7 @@ impl Inbox {
             tokio::join!(observer.await_exit(watched.process), agent.watch(watched, observer.clone()));
             Ok(())
         });
-        live.watching = Some((session.process, AbortOnDropHandle::new(watcher)));
+        live.watching = Some((now, AbortOnDropHandle::new(watcher)));
     }
 
     async fn observe(&self, key: &str, observation: Observation) -> Result<()> {
