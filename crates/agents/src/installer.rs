@@ -1,6 +1,9 @@
 //! Connecting an agent to Sayso, in terms that are the same for every agent.
 
-use std::path::{Path, PathBuf};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
 use sayso_model::{AgentInfo, Error, Result};
 
@@ -46,6 +49,12 @@ impl HookCommand {
 /// Other tools are started with `hook claude-code` too, so arguments alone do not make an entry ours.
 pub(crate) fn names_sayso(program: &str) -> bool {
     program.rsplit(['/', '\\']).next().is_some_and(|name| name.to_lowercase().starts_with("sayso"))
+}
+
+pub(crate) fn is_on_path(program: &str) -> bool {
+    let has_it =
+        |folder: PathBuf| ["", ".exe", ".cmd"].iter().any(|end| folder.join(format!("{program}{end}")).is_file());
+    env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(has_it))
 }
 
 fn absolute_text(path: &Path) -> Result<&str> {

@@ -12,6 +12,7 @@ pub mod regular_file;
 pub mod reverse_lines;
 pub mod surrogates;
 mod tmux;
+mod transcript_pages;
 
 use std::sync::Arc;
 

@@ -104,9 +104,15 @@ impl Pane {
     /// Pastes the text and presses Enter. Only for a program that is known to ask for bracketed paste: any other
     /// takes each line break for an Enter.
     pub async fn submit(&self, text: &str) -> Result<()> {
+        self.insert(text).await?;
+        self.press("Enter").await
+    }
+
+    /// [`Self::submit`] up to its Enter, for a caller that looks at the screen once more.
+    pub async fn insert(&self, text: &str) -> Result<()> {
         self.paste(&text.replace("\r\n", "\n"), &["-p"]).await?;
         tokio::time::sleep(PAUSE_BEFORE_ENTER).await;
-        self.press("Enter").await
+        Ok(())
     }
 
     /// As [`Self::submit`], for any program: line breaks become spaces.

@@ -12,6 +12,7 @@ use super::hook_entries::{self, HOOKS};
 use crate::{
     ConfigPlan, HookCommand, Installer,
     config::{ConfigFile, FileEdit, JsonDocument, Step::Key},
+    installer::is_on_path,
     mcp_entry,
 };
 
@@ -31,11 +32,9 @@ impl ClaudeCodeInstaller {
     pub fn from_environment() -> Self {
         let config_dir = env::var_os("CLAUDE_CONFIG_DIR").and_then(|folder| std::path::absolute(folder).ok());
         let home = env::home_dir().filter(|home| home.is_absolute()).or(config_dir.clone());
-        let has_program =
-            |folder: PathBuf| ["claude", "claude.exe", "claude.cmd"].iter().any(|name| folder.join(name).is_file());
         Self {
             files: home.and_then(|home| Self::new(&home, config_dir.as_deref()).files),
-            program_found: env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(has_program)),
+            program_found: is_on_path("claude"),
         }
     }
 

@@ -1,23 +1,13 @@
-//! Reads a conversation from the end of its JSON Lines file. The cost follows the page, not the file.
+//! The entries in the lines of Claude Code's transcript.
 
-use std::{
-    io::{self, ErrorKind},
-    path::Path,
-};
+use std::path::Path;
 
-use sayso_model::{Error, Result, TranscriptContent, TranscriptEntry, TranscriptPage, text};
+use sayso_model::{Result, TranscriptContent, TranscriptEntry, TranscriptPage, text};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::tools;
-use crate::{regular_file, reverse_lines::ReverseLines, surrogates};
-
-const LINE_BYTES: u64 = 8 << 20;
-/// A page ends after this much of the file, however few entries it has found.
-const PAGE_BYTES: u64 = 16 << 20;
-const PAGE_ENTRIES: usize = 500;
-const MESSAGE_CHARACTERS: usize = 20_000;
-const TOOL_CHARACTERS: usize = 2_000;
+use crate::transcript_pages::{self, MESSAGE_CHARACTERS, TOOL_CHARACTERS};
 
 /// Claude Code files these under the user's name, though nobody typed them.
 const MACHINE_MADE: [&str; 8] = [
@@ -44,43 +34,13 @@ struct Record {
     message: Value,
 }
 
-/// The last `limit` entries before the position `before`. One line is never split, so a page may hold a few more.
 pub fn read(path: &Path, before: Option<u64>, limit: usize) -> Result<TranscriptPage> {
-    match read_page(path, before, limit.clamp(1, PAGE_ENTRIES)) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(TranscriptPage::default()),
-        page => {
-            page.map_err(|error| Error::failed(format!("Could not read the transcript {}: {error}.", path.display())))
-        }
-    }
-}
-
-fn read_page(path: &Path, before: Option<u64>, limit: usize) -> io::Result<TranscriptPage> {
-    let file = regular_file::open(path)?;
-    let end = file.metadata()?.len().min(before.unwrap_or(u64::MAX));
-    let mut lines = ReverseLines::new(file, end, LINE_BYTES);
-    let mut entries = Vec::new();
-    let mut earlier = None;
-    while let Some(line) = lines.next().transpose()? {
-        let found = line.bytes.map(|bytes| entries_of(&bytes, line.offset)).unwrap_or_default();
-        // A full page reads on to the next entry, so as not to promise an earlier page that is empty.
-        if entries.len() >= limit && !found.is_empty() {
-            break;
-        }
-        entries.extend(found.into_iter().rev());
-        earlier = Some(line.offset).filter(|offset| *offset > 0);
-        if end - line.offset >= PAGE_BYTES {
-            break;
-        }
-    }
-    entries.reverse();
-    Ok(TranscriptPage { entries, earlier })
+    transcript_pages::read(path, before, limit, entries_of)
 }
 
 /// A line that is half written or not understood has no entries.
-fn entries_of(line: &[u8], offset: u64) -> Vec<TranscriptEntry> {
-    let line = String::from_utf8_lossy(line);
-    let line = surrogates::mend(&line);
-    let Ok(record) = serde_json::from_str::<Record>(line.trim_start_matches('\u{FEFF}')) else { return Vec::new() };
+fn entries_of(line: &str, offset: u64) -> Vec<TranscriptEntry> {
+    let Ok(record) = serde_json::from_str::<Record>(line) else { return Vec::new() };
     if !matches!(record.r#type.as_str(), "user" | "assistant")
         || record.is_meta == true
         || record.is_compact_summary == true

@@ -71,6 +71,17 @@ impl JsonDocument {
         parse(&mend(without_bom(self.file.text.as_deref())), false).err().map(|error| error.line_display())
     }
 
+    /// For an agent that reads comments, but no other departure from plain JSON.
+    pub fn first_trailing_comma_line(&self) -> Option<usize> {
+        let options = ParseOptions { allow_comments: true, ..options(false) };
+        let text = mend(without_bom(self.file.text.as_deref()));
+        jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options).err().map(|error| error.line_display())
+    }
+
+    pub fn has_byte_order_mark(&self) -> bool {
+        self.file.text.as_deref().is_some_and(|text| text.starts_with(BOM))
+    }
+
     /// Gives the object at `path` this member. An equal value keeps its spelling.
     pub fn set(&mut self, path: &[Step], key: &str, value: &Value) -> Result<()> {
         let root = self.root()?;
@@ -226,7 +237,11 @@ fn with_root(text: Option<&str>) -> String {
 }
 
 fn parse(text: &str, loose: bool) -> Result<Option<ast::Value<'_>>, ParseError> {
-    let options = ParseOptions {
+    Ok(jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options(loose))?.value)
+}
+
+fn options(loose: bool) -> ParseOptions {
+    ParseOptions {
         allow_comments: loose,
         allow_trailing_commas: loose,
         allow_loose_object_property_names: false,
@@ -237,6 +252,5 @@ fn parse(text: &str, loose: bool) -> Result<Option<ast::Value<'_>>, ParseError> 
         allow_bare_decimal_point_numbers: false,
         allow_non_finite_numbers: false,
         allow_extended_string_escapes: false,
-    };
-    Ok(jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)?.value)
+    }
 }
