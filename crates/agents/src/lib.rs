@@ -3,7 +3,9 @@
 pub mod claude_code;
 pub mod config;
 mod escapes;
+mod file_preview;
 mod file_watch;
+pub mod gemini_cli;
 mod hook_entries;
 mod hook_line;
 mod installer;
@@ -67,7 +69,7 @@ impl Supported {
     }
 }
 
-pub const SUPPORTED: &[Supported] = &[claude_code::SUPPORTED];
+pub const SUPPORTED: &[Supported] = &[claude_code::SUPPORTED, gemini_cli::SUPPORTED];
 
 pub fn find(id: &str) -> Result<&'static Supported> {
     SUPPORTED.iter().find(|agent| agent.id.eq_ignore_ascii_case(id)).ok_or_else(|| {

@@ -5,11 +5,10 @@ use std::path::Path;
 use sayso_model::{FileChange, FileChangeKind, Preview};
 use serde_json::Value;
 
-use crate::regular_file;
+use crate::{file_preview, regular_file};
 
 /// The hook waits for the preview, so a larger file is not read.
 const FILE_LIMIT: u64 = 4 << 20;
-const SHOWN_LINES: usize = 20_000;
 
 /// Why the file on disk cannot be compared with.
 type Cause = String;
@@ -24,7 +23,7 @@ struct Replacement<'a> {
 pub fn preview(tool_name: &str, input: &Value, cwd: &Path) -> Option<Preview> {
     let path_key = if tool_name == "NotebookEdit" { "notebook_path" } else { "file_path" };
     let path = cwd.join(input[path_key].as_str().filter(|path| !path.is_empty())?);
-    let mut files = match tool_name {
+    let files = match tool_name {
         "Write" => vec![write(&path, input["content"].as_str()?)],
         "Edit" => edit(&path, &[Replacement::of(input)?]),
         "MultiEdit" => {
@@ -33,13 +32,7 @@ pub fn preview(tool_name: &str, input: &Value, cwd: &Path) -> Option<Preview> {
         "NotebookEdit" => vec![edit_notebook(&path, input)?],
         _ => return None,
     };
-    for file in &mut files {
-        file.executable = is_executable(&path);
-        cut(file);
-    }
-    let link = path.is_symlink().then(|| path.canonicalize().or_else(|_| path.read_link()).ok()).flatten();
-    let steps = link.map(|target| format!("{} is a link to {}.", path.display(), target.display()));
-    Some(Preview { targets: vec![path.display().to_string()], steps: Vec::from_iter(steps), files, fingerprint: None })
+    Some(file_preview::of(&path, files))
 }
 
 impl<'a> Replacement<'a> {
@@ -145,32 +138,6 @@ fn noted(change: FileChange, note: String) -> FileChange {
     FileChange { note: Some(note), ..change }
 }
 
-fn cut(change: &mut FileChange) {
-    let hidden = change.hunks.iter().map(Vec::len).sum::<usize>().saturating_sub(SHOWN_LINES);
-    if hidden == 0 {
-        return;
-    }
-    let mut room = SHOWN_LINES;
-    change.hunks.retain_mut(|hunk| {
-        hunk.truncate(room);
-        room -= hunk.len();
-        !hunk.is_empty()
-    });
-    let earlier = change.note.take().map(|note| note + " ").unwrap_or_default();
-    change.note = Some(format!("{earlier}The last {hidden} lines of the diff are left out. The input has all of it."));
-}
-
 fn unix_lines(text: &str) -> String {
     text.replace("\r\n", "\n")
-}
-
-#[cfg(unix)]
-fn is_executable(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &Path) -> bool {
-    false
 }

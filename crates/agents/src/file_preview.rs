@@ -1,0 +1,43 @@
+//! The preview of changes to one file, with what only the disk knows about it.
+
+use std::path::Path;
+
+use sayso_model::{FileChange, Preview};
+
+const SHOWN_LINES: usize = 20_000;
+
+pub fn of(path: &Path, mut files: Vec<FileChange>) -> Preview {
+    for file in &mut files {
+        file.executable = is_executable(path);
+        cut(file);
+    }
+    let link = path.is_symlink().then(|| path.canonicalize().or_else(|_| path.read_link()).ok()).flatten();
+    let steps = link.map(|target| format!("{} is a link to {}.", path.display(), target.display()));
+    Preview { targets: vec![path.display().to_string()], steps: Vec::from_iter(steps), files, fingerprint: None }
+}
+
+fn cut(change: &mut FileChange) {
+    let hidden = change.hunks.iter().map(Vec::len).sum::<usize>().saturating_sub(SHOWN_LINES);
+    if hidden == 0 {
+        return;
+    }
+    let mut room = SHOWN_LINES;
+    change.hunks.retain_mut(|hunk| {
+        hunk.truncate(room);
+        room -= hunk.len();
+        !hunk.is_empty()
+    });
+    let earlier = change.note.take().map(|note| note + " ").unwrap_or_default();
+    change.note = Some(format!("{earlier}The last {hidden} lines of the diff are left out. The input has all of it."));
+}
+
+#[cfg(unix)]
+fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Path) -> bool {
+    false
+}
