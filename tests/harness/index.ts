@@ -5,6 +5,7 @@ export { Claude, DIALOG } from "./claude";
 export { Desktop } from "./desktop";
 export { Dunst } from "./dunst";
 export { decisionOf, FakeSession, permissionRequest } from "./fake-session";
+export { Gemini } from "./gemini";
 export { Inbox } from "./inbox";
 export { bash, Model, tool } from "./model";
 export { paths } from "./paths";

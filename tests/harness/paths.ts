@@ -14,6 +14,7 @@ export const paths = {
   shippedDesktop: join(binaries, "sayso-desktop-as-shipped"),
   releaseSayso: join(target, "release/sayso"),
   claude: join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`),
+  gemini: join(modules, "@google/gemini-cli/bundle/gemini.js"),
   testingLibrary: join(modules, "@testing-library/dom/dist/@testing-library/dom.umd.min.js"),
   /** Screenshots, and what failed tests leave behind. */
   output: join(target, "e2e"),

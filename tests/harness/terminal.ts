@@ -47,6 +47,10 @@ export class Terminal {
     await until(`the terminal to show ${String(wanted)}`, async () => matches(await this.screen(), wanted));
   }
 
+  async resize(columns: number, rows: number): Promise<void> {
+    await this.tmux("resize-window", "-x", String(columns), "-y", String(rows));
+  }
+
   async type(text: string): Promise<void> {
     await this.tmux("send-keys", "-l", text);
   }

@@ -5,6 +5,7 @@ import { Claude } from "./claude";
 import { Desktop } from "./desktop";
 import { Dunst } from "./dunst";
 import { FakeSession } from "./fake-session";
+import { Gemini } from "./gemini";
 import { Inbox } from "./inbox";
 import { paths } from "./paths";
 import { Sandbox } from "./sandbox";
@@ -21,6 +22,7 @@ interface Fixtures {
   /** Of an app that was started with its window. A test takes this or `app`. */
   window: Window;
   claude: Claude;
+  gemini: Gemini;
   session: FakeSession;
 }
 
@@ -42,5 +44,6 @@ export const test = base.extend<Fixtures>({
   app: async ({ desktop }, use) => use(await App.start(desktop, ["--background"])),
   window: async ({ desktop }, use) => use(await (await App.start(desktop)).window()),
   claude: async ({ inbox }, use) => use(await Claude.connect(inbox)),
+  gemini: async ({ inbox }, use) => use(await Gemini.connect(inbox)),
   session: ({ inbox }, use) => use(new FakeSession(inbox)),
 });

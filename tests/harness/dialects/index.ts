@@ -1,5 +1,6 @@
 import { anthropic } from "./anthropic";
 import { chatCompletions } from "./chat-completions";
 import type { Dialect } from "./dialect";
+import { gemini } from "./gemini";
 
-export const dialects: Dialect[] = [anthropic, chatCompletions];
+export const dialects: Dialect[] = [anthropic, chatCompletions, gemini];
