@@ -16,12 +16,13 @@ test("first run connects Claude Code after a preview, and its sample takes the r
   sandbox,
 }) => {
   const settings = join(sandbox.home, ".claude/settings.json");
-  await window.shows("Claude Code starts in Auto mode");
+  await window.shows("in an automatic mode an agent asks little");
   await window.click("button", "Connect Claude Code");
   await window.shows("PermissionRequest");
   expect(existsSync(settings)).toBe(false);
   await window.click("button", "Connect");
   await window.has("button", "Finish");
+  await window.shows("Claude Code starts in auto mode");
   expect(readFileSync(settings, "utf8")).toContain("PermissionRequest");
 
   await window.click("button", "Send a sample request");

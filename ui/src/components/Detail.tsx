@@ -25,10 +25,11 @@ export function DetailBody({ children }: { children: ReactNode }) {
   );
 }
 
-export function Headline({ title, children }: { title: string; children?: ReactNode }) {
+export function Headline({ title, mark, children }: { title: string; mark?: ReactNode; children?: ReactNode }) {
   return (
     <div className="headline">
       <h2>
+        {mark}
         <AgentText text={title} line />
       </h2>
       <p className="dotted">{children}</p>

@@ -24,9 +24,8 @@ export function FirstRun() {
         <li>
           <h3>Know what will reach you</h3>
           <p>
-            Sayso sees only what an agent asks, and in an automatic mode an agent asks little. For example, Claude Code
-            starts in <strong>Auto</strong> mode. To be asked before edits and commands, press Shift+Tab there until it
-            is in <strong>Manual</strong> mode. Each session shows its mode here.
+            Sayso sees only what an agent asks, and in an automatic mode an agent asks little. To decide more yourself,
+            start it in a mode that asks. Each session shows its mode here.
           </p>
         </li>
         <li>

@@ -1,5 +1,4 @@
-import { AgentName } from "../agents/AgentName";
-import { agentOf } from "../agents/askers";
+import { AgentMark } from "../agents/AgentName";
 import type { Session } from "../api/generated";
 import { act } from "../app/toasts";
 import { DetailBody, Headline } from "../components/Detail";
@@ -16,10 +15,9 @@ export function TurnDetail({ session, deliberate }: { session: Session; delibera
   return (
     <>
       <DetailBody>
-        <Headline title={`${session.agent_name} finished its turn`}>
-          <AgentName of={agentOf(session)} />
+        <Headline title={`${session.agent_name} finished its turn`} mark={<AgentMark agent={session.agent} />}>
           <span>
-            Waiting <Age since={session.turn_ended_at ?? session.last_seen_at} />
+            Waiting <Age since={session.turn_ended_at ?? session.last_seen_at} /> for your next prompt
           </span>
         </Headline>
         {session.last_message && (

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { AgentMark, AgentName } from "../agents/AgentName";
-import { askerOf } from "../agents/askers";
+import { AgentMark } from "../agents/AgentName";
 import type { RequestDetail, Subject } from "../api/generated";
 import { useRead } from "../api/reads";
 import { Headline } from "../components/Detail";
@@ -40,8 +39,9 @@ function titleOf({ subject, asker, summary, state, preview }: RequestDetail): st
 
 function Heading({ request }: { request: RequestDetail }) {
   const { risk, state, subject, asker, surface, subagent, expires_at, decided_by } = request;
+  const titleNamesAsker = subject.type !== "plan" && subject.type !== "action";
   return (
-    <Headline title={titleOf(request)}>
+    <Headline title={titleOf(request)} mark={titleNamesAsker && <AgentMark agent={request.agent} />}>
       {risk && <RiskMark risk={risk} long />}
       {subject.type === "plan" && (
         <span>
@@ -49,7 +49,6 @@ function Heading({ request }: { request: RequestDetail }) {
           <AgentText text={`Plan from ${asker}`} line />
         </span>
       )}
-      {subject.type !== "plan" && subject.type !== "action" && <AgentName of={askerOf(request)} />}
       {subject.type === "action" && (
         <span>
           <AgentMark agent={request.agent} />

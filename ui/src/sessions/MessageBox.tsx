@@ -1,4 +1,4 @@
-import { Check, CircleAlert, FileText } from "lucide-react";
+import { Check, CircleAlert } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
 import { useAbility } from "../agents/abilities";
 import type { Session } from "../api/generated";
@@ -71,21 +71,23 @@ export function MessageBox({ session, leaves }: { session: Session; leaves?: boo
   return (
     <div className="message-box">
       <div className="message-line" onKeyDown={onKeyDown}>
-        <textarea
-          ref={field}
-          aria-label="Message"
-          placeholder={closed ? closedBecause : `Message ${agent_name}`}
-          rows={Math.min(6, text.split("\n").length)}
-          readOnly={!writable}
-          value={text}
-          onChange={(event) => setReply(key, { text: event.target.value })}
-        />
+        <div className="message-field">
+          <textarea
+            ref={field}
+            aria-label="Message"
+            placeholder={closed ? closedBecause : `Message ${agent_name}`}
+            rows={Math.min(6, text.split("\n").length)}
+            readOnly={!writable}
+            value={text}
+            onChange={(event) => setReply(key, { text: event.target.value })}
+          />
+          {!closed && text === "" && <Keys keys="m" silent />}
+        </div>
         <Button
-          className="square"
-          label="Insert a saved prompt"
+          label="Prompt"
+          aria-label="Insert a saved prompt"
           title="Insert a saved prompt"
-          icon={<FileText />}
-          iconOnly
+          keys="p"
           unavailable={!writable}
           onClick={pickPrompt}
         />
@@ -100,14 +102,10 @@ export function MessageBox({ session, leaves }: { session: Session; leaves?: boo
       {delivery && !outdated ? (
         <DeliveryLine delivery={delivery} />
       ) : (
-        !ended && (
+        !ended &&
+        ability?.note && (
           <p className="hints">
-            <Consequence text={ability?.note} />
-            {!closed && (
-              <span className="hint-end">
-                <Keys keys="m" /> write <Keys keys="p" /> saved prompt
-              </span>
-            )}
+            <Consequence text={ability.note} />
           </p>
         )
       )}

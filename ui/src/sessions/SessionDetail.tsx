@@ -35,12 +35,14 @@ export function SessionDetail({ sessionKey, request }: { sessionKey: string; req
             <span className="strong">{STATUSES[session.status]}</span>
             <AgentName of={agentOf(session)} />
             {session.unattended && <span>No terminal</span>}
-            {mode && <AgentText text={`${mode.name} mode${mode.meaning && `: ${mode.meaning}`}`} line />}
-          </p>
-          <p className="dotted">
             {session.cwd && <Path path={session.cwd} />}
             {session.branch && <AgentText className="code" text={session.branch} line />}
           </p>
+          {mode && (
+            <p className="muted">
+              <AgentText text={mode.meaning ? `${mode.name} mode: ${mode.meaning}` : `${mode.name} mode`} line />
+            </p>
+          )}
         </div>
         <div className="buttons">
           <Button label="Rename" keys="r" onClick={() => setRenaming(true)} />
