@@ -43,7 +43,10 @@ async fn jump(call: Call, input: Named) -> Result<Jump> {
         _ if session.sample => Err("A sample has no terminal.".into()),
         _ if has_ended(&session) => Err("The session has ended.".into()),
         None => Err(format!("{} did not say where this session runs.", session.agent_name).into()),
-        Some(process) if is_shared(process) => Err("It runs in a daemon that several sessions share.".into()),
+        Some(process) if is_shared(process) => match call.agent(&session.agent)?.client_of(&session) {
+            Some(client) => go_to(client.pid, &session).await,
+            None => Err("It runs in a daemon that several sessions share.".into()),
+        },
         Some(process) => go_to(process.pid, &session).await,
     };
     let common = Jump { folder: session.cwd, resume_command, ..Jump::default() };

@@ -86,6 +86,11 @@ pub trait Agent: Send + Sync {
         false
     }
 
+    /// For a session of such a daemon: the running process that shows it in a terminal, if that is known.
+    fn client_of(&self, _session: &Session) -> Option<ProcessId> {
+        None
+    }
+
     /// Interrupts the running turn, or says why it cannot.
     async fn interrupt(&self, session: &Session) -> Result<Steered>;
 
