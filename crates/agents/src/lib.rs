@@ -1,6 +1,7 @@
 //! One module for each coding agent, and what they share.
 
 pub mod claude_code;
+pub mod codex;
 pub mod config;
 mod escapes;
 mod file_preview;
@@ -15,6 +16,7 @@ pub mod reverse_lines;
 pub mod surrogates;
 mod tmux;
 mod transcript_pages;
+mod unified_diff;
 
 use std::sync::Arc;
 
@@ -69,7 +71,7 @@ impl Supported {
     }
 }
 
-pub const SUPPORTED: &[Supported] = &[claude_code::SUPPORTED, gemini_cli::SUPPORTED];
+pub const SUPPORTED: &[Supported] = &[claude_code::SUPPORTED, codex::SUPPORTED, gemini_cli::SUPPORTED];
 
 pub fn find(id: &str) -> Result<&'static Supported> {
     SUPPORTED.iter().find(|agent| agent.id.eq_ignore_ascii_case(id)).ok_or_else(|| {

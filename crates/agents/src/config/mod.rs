@@ -8,8 +8,10 @@ mod json_layout;
 mod json_mask;
 mod json_splice;
 mod plan;
+mod toml;
 
 pub(crate) use file::ConfigFile;
 pub(crate) use json::{JsonDocument, Step};
 pub use plan::ConfigPlan;
 pub(crate) use plan::FileEdit;
+pub(crate) use toml::TomlDocument;
