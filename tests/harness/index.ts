@@ -2,6 +2,7 @@
 
 export { App } from "./app";
 export { Claude, DIALOG } from "./claude";
+export { Codex, CODEX_DIALOG, escalated, patch } from "./codex";
 export { Desktop } from "./desktop";
 export { Dunst } from "./dunst";
 export { decisionOf, FakeSession, permissionRequest } from "./fake-session";

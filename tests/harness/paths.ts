@@ -1,3 +1,4 @@
+import { machine } from "node:os";
 import { join, resolve } from "node:path";
 
 const repository = resolve(import.meta.dirname, "../..");
@@ -15,6 +16,7 @@ export const paths = {
   releaseSayso: join(target, "release/sayso"),
   claude: join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`),
   gemini: join(modules, "@google/gemini-cli/bundle/gemini.js"),
+  codex: join(modules, `@openai/codex-linux-${process.arch}/vendor/${machine()}-unknown-linux-musl/bin/codex`),
   testingLibrary: join(modules, "@testing-library/dom/dist/@testing-library/dom.umd.min.js"),
   /** Screenshots, and what failed tests leave behind. */
   output: join(target, "e2e"),

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { test as base } from "vitest";
 import { App } from "./app";
 import { Claude } from "./claude";
+import { Codex } from "./codex";
 import { Desktop } from "./desktop";
 import { Dunst } from "./dunst";
 import { FakeSession } from "./fake-session";
@@ -23,6 +24,7 @@ interface Fixtures {
   window: Window;
   claude: Claude;
   gemini: Gemini;
+  codex: Codex;
   session: FakeSession;
 }
 
@@ -45,5 +47,6 @@ export const test = base.extend<Fixtures>({
   window: async ({ desktop }, use) => use(await (await App.start(desktop)).window()),
   claude: async ({ inbox }, use) => use(await Claude.connect(inbox)),
   gemini: async ({ inbox }, use) => use(await Gemini.connect(inbox)),
+  codex: async ({ inbox }, use) => use(await Codex.connect(inbox)),
   session: ({ inbox }, use) => use(new FakeSession(inbox)),
 });
