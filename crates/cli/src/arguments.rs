@@ -43,6 +43,24 @@ pub enum Command {
     /// Remove Sayso from an agent's configuration
     #[command(after_help = "Example:\n  sayso disconnect claude-code")]
     Disconnect(AgentTarget),
+    /// Write the history, settings, grants, prompts and rules to one file
+    #[command(after_help = "Example:\n  sayso backup ~/Documents")]
+    Backup {
+        /// A new file, or a folder [default: backups, in the data folder]
+        file: Option<PathBuf>,
+    },
+    /// Put a backup in place of the present data, which is kept beside it
+    #[command(after_help = "Example:\n  sayso restore ~/Documents/sayso.db")]
+    Restore {
+        #[arg(required_unless_present = "empty")]
+        file: Option<PathBuf>,
+        /// Start afresh, where the database is damaged and there is no backup
+        #[arg(long, conflicts_with = "file")]
+        empty: bool,
+        /// Do not ask first
+        #[arg(long, short)]
+        yes: bool,
+    },
     /// List requests, the open ones by default
     #[command(after_help = "Example:\n  sayso list --state all --limit 20")]
     List {

@@ -1,6 +1,7 @@
 //! Wires the core and the features together, once, for both binaries.
 
 mod actions;
+mod backups;
 mod checks;
 mod logging;
 mod ownership;
@@ -8,6 +9,7 @@ mod server;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
+pub use backups::{back_up, restore};
 pub use checks::check_configuration;
 pub use logging::start_logging;
 pub use ownership::{app_has_gone, app_is_open, core_is_running};

@@ -11,7 +11,9 @@ mod notices;
 mod policy;
 mod project;
 mod requests;
+mod retention;
 mod sessions;
+mod storage_faults;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
@@ -29,7 +31,6 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::agent::Agent;
 
-const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// How long closing waits for running actions. One that takes longer is treated as a crash would treat it.
 const CLOSING_TIME: Duration = Duration::from_secs(5);
 
@@ -62,6 +63,7 @@ struct Core {
     waiters: requests::waiting::Waiters,
     live: sessions::LiveSessions,
     approvals: gate::Approvals,
+    storage_fault: storage_faults::Latest,
     tasks: TaskTracker,
     closing: CancellationToken,
 }
@@ -81,6 +83,7 @@ impl Inbox {
             waiters: Default::default(),
             live: Default::default(),
             approvals: Default::default(),
+            storage_fault: Default::default(),
             tasks: TaskTracker::new(),
             closing: CancellationToken::new(),
         }));
@@ -125,16 +128,6 @@ impl Inbox {
                 tracing::error!(%error, "failed while {what}");
             }
         })
-    }
-
-    async fn forget_daily(self) -> Result<()> {
-        loop {
-            let kept = chrono::Duration::days(self.settings().history_days.get().into());
-            if let Err(error) = self.store().forget_before(sayso_model::now() - kept).await {
-                tracing::error!(%error, "could not forget old history");
-            }
-            tokio::time::sleep(DAY).await;
-        }
     }
 }
 

@@ -55,6 +55,11 @@ pub(crate) fn from_requester(notice: Notice, asker: String, session: Option<&Ses
 }
 
 impl Inbox {
+    /// Newest first.
+    pub(crate) async fn showing_notices(&self) -> Result<Vec<Notice>> {
+        Ok(self.storage_fault().into_iter().chain(notices::showing(self.store().reader()).await?).collect())
+    }
+
     /// Does nothing if the same notice is still showing.
     pub(crate) async fn post(&self, notice: Notice) -> Result<()> {
         let mut transaction = self.store().begin(Durability::Process).await?;

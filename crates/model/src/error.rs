@@ -16,6 +16,8 @@ keywords!(ErrorCode {
     Changed = "changed",
     /// No inbox is running, or no route to the agent is open.
     Unavailable = "unavailable",
+    /// The database cannot be read or written, as when the disk is full.
+    Storage = "storage",
     Failed = "failed",
 });
 

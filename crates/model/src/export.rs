@@ -1,6 +1,6 @@
 //! History as CSV or JSON Lines.
 
-use crate::{HistoryItem, Result, keyword::keywords, text};
+use crate::{HistoryItem, Result, keyword::keywords, redaction::redact, text};
 
 keywords!(ExportFormat { Csv = "csv", Jsonl = "jsonl" });
 
@@ -13,6 +13,7 @@ impl ExportFormat {
     }
 
     pub fn line(self, item: &HistoryItem) -> Result<String> {
+        let item = &masked(item.clone());
         if self == Self::Jsonl {
             return Ok(text::escape_hidden_in_json(&serde_json::to_string(item)?));
         }
@@ -36,6 +37,16 @@ impl ExportFormat {
         ];
         Ok(cells.map(|cell| csv_cell(&cell.unwrap_or_default())).join(","))
     }
+}
+
+/// An export is made to be passed on.
+fn masked(mut item: HistoryItem) -> HistoryItem {
+    let of_request =
+        item.request.iter_mut().flat_map(|row| std::iter::once(&mut row.summary).chain(&mut row.session_title));
+    for text in of_request.chain([&mut item.summary]).chain(&mut item.entry.note) {
+        *text = redact(text).value;
+    }
+    item
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Some split on semicolons.

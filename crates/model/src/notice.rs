@@ -16,6 +16,8 @@ keywords!(NoticeKind {
     Refused = "refused",
 });
 
+pub const STORAGE_FAULT_TITLE: &str = "Sayso cannot keep its record";
+
 /// Something to know. It blocks nobody and is outside the inbox's count.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Notice {

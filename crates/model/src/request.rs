@@ -154,6 +154,11 @@ pub struct InboxView {
 }
 
 impl RequestRow {
+    /// Nothing is cut from the summary, or masked where it is shown outside the window.
+    pub fn summary_shows_all(&self) -> bool {
+        !self.summary_is_cut && crate::redaction::redact(&self.summary).value == self.summary
+    }
+
     /// The state as a phrase that completes "It was …".
     pub fn fate(&self) -> &'static str {
         match (self.state, self.kind, self.cancel_reason) {

@@ -1,18 +1,24 @@
 //! SQLite through sqlx: the pool, migrations and the core's queries, a module for each subject.
 
+pub mod backup;
 pub mod columns;
 mod error;
 pub mod grants;
 pub mod history;
+pub mod marks;
 pub mod notices;
 pub mod preferences;
 pub mod requests;
+mod schema;
 pub mod sessions;
 
 use std::{
     ops::{Deref, DerefMut},
     path::Path,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 pub use error::{Result, StoreError};
@@ -39,11 +45,13 @@ pub struct Store {
     synced_writer: SqlitePool,
     /// Writers queue here, in order, rather than sleep in SQLite's busy handler.
     write_turn: Arc<Mutex<()>>,
+    commits: Arc<AtomicU64>,
 }
 
 /// Rolls back unless committed. There is one at a time, so never begin another while holding one.
 pub struct Transaction {
     inner: sqlx::Transaction<'static, Sqlite>,
+    commits: Arc<AtomicU64>,
     _turn: OwnedMutexGuard<()>,
 }
 
@@ -53,12 +61,16 @@ impl Store {
         let file = SqliteConnectOptions::new().filename(path).foreign_keys(true);
         let writer = file.clone().create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
         let synced_writer = pool(1, writer.clone().synchronous(SqliteSynchronous::Full).pragma("fullfsync", "on"));
-        sqlx::migrate!("../../migrations").run(&synced_writer).await?;
+        if let Err(error) = schema::upgrade(&synced_writer, path).await {
+            synced_writer.close().await;
+            return Err(error);
+        }
         Ok(Self {
             readers: pool(2, file.pragma("query_only", "on")),
             quick_writer: pool(1, writer.synchronous(SqliteSynchronous::Normal)),
             synced_writer,
             write_turn: Arc::default(),
+            commits: Arc::default(),
         })
     }
 
@@ -73,7 +85,16 @@ impl Store {
             Durability::Process => &self.quick_writer,
             Durability::Disk => &self.synced_writer,
         };
-        Ok(Transaction { inner: writer.begin_with("BEGIN IMMEDIATE").await?, _turn: turn })
+        Ok(Transaction {
+            inner: writer.begin_with("BEGIN IMMEDIATE").await?,
+            commits: self.commits.clone(),
+            _turn: turn,
+        })
+    }
+
+    /// How many transactions have been committed since it was opened.
+    pub fn commits(&self) -> u64 {
+        self.commits.load(Ordering::Relaxed)
     }
 
     /// Deletes what was settled, dismissed or ended before `cutoff`. Open requests stay however old they are.
@@ -121,7 +142,9 @@ fn pool(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
 
 impl Transaction {
     pub async fn commit(self) -> Result<()> {
-        Ok(self.inner.commit().await?)
+        self.inner.commit().await?;
+        self.commits.fetch_add(1, Ordering::Relaxed);
+        Ok(())
     }
 }
 

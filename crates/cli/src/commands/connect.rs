@@ -83,7 +83,7 @@ fn apply(context: &Context, plan: &ConfigPlan, yes: bool) -> Done<Value> {
     Ok(json!({ "changed": !plan.is_empty(), "preview": preview, "backups": backups }))
 }
 
-fn confirm(question: &str, yes: bool) -> Done {
+pub fn confirm(question: &str, yes: bool) -> Done {
     if yes {
         return Ok(());
     }
@@ -99,11 +99,12 @@ fn confirm(question: &str, yes: bool) -> Done {
 fn delete_data(folder: &Path) -> io::Result<()> {
     let is_ours = |name: &str| {
         name.starts_with("sayso.db")
+            || (name.starts_with("sayso-2") && (name.contains(".db") || name.ends_with(".rules.toml")))
             || name.starts_with(sayso_secrets::FILE_NAME)
             || (name.starts_with("sayso.") && name.ends_with(".log"))
             || matches!(name, "sayso.sock" | "core.lock" | "app.lock" | "rules.toml" | "pipe-name")
     };
-    for folder in [&folder.join("logs"), folder].into_iter().filter(|folder| folder.is_dir()) {
+    for folder in [&folder.join("logs"), &folder.join("backups"), folder].into_iter().filter(|folder| folder.is_dir()) {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             if entry.file_name().to_str().is_some_and(is_ours) {

@@ -1,5 +1,5 @@
 use sayso_agents::SUPPORTED;
-use sayso_model::{AgentInfo, Caller, Check, SettingsView, Surface};
+use sayso_model::{AgentInfo, Caller, Check, Notice, STORAGE_FAULT_TITLE, SettingsView, Surface};
 use serde_json::json;
 
 use crate::{
@@ -22,6 +22,12 @@ pub async fn run(context: &Context) -> Done {
     }];
     if let Ok(SettingsView { managed_problem: Some(problem), .. }) = context.call("settings.get", json!({})).await {
         checks.push(check("Administrator's policy", false, problem));
+    }
+    let notices: Vec<Notice> = context.call("notice.list", json!({})).await.unwrap_or_default();
+    if let Some(fault) =
+        notices.into_iter().find(|notice| notice.title == STORAGE_FAULT_TITLE && notice.source.is_none())
+    {
+        checks.push(check("Database", false, fault.body.unwrap_or_default()));
     }
     let heard: Vec<AgentInfo> = context.call("agent.list", json!({})).await.unwrap_or_default();
     let command = context.host_options()?.hook_command();

@@ -1,8 +1,9 @@
-//! Each command forwards to an action and prints the result. Only `connect`, `uninstall`, `check` and `doctor`
-//! work without a running inbox.
+//! Each command forwards to an action and prints the result. Only `connect`, `uninstall`, `check`, `doctor`,
+//! `backup` and `restore` work without a running inbox.
 
 mod actions;
 mod ask;
+mod backups;
 mod check;
 mod connect;
 mod doctor;
@@ -55,6 +56,8 @@ async fn dispatch(context: &Context, command: Command) -> Done {
         Command::Connect { target, mcp } => connect::connect(context, &target, mcp),
         Command::Disconnect(target) => connect::disconnect(context, &target),
         Command::Uninstall { purge, yes } => connect::uninstall(context, purge, yes).await,
+        Command::Backup { file } => backups::back_up(context, file.as_deref()).await,
+        Command::Restore { file, yes, .. } => backups::restore(context, file.as_deref(), yes).await,
         Command::Doctor => doctor::run(context).await,
         Command::List { state, kind, limit } => listings::requests(context, &state, kind, limit).await,
         Command::Show { id } => listings::show(context, &id).await,

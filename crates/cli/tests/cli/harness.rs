@@ -5,6 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use sayso_ipc::{BlockingConnection, FromClient, FromCore, Home, Origin};
+use sayso_model::{Outcome, Report};
 use serde_json::{Value, json};
 
 pub const SESSION: &str = "11111111-aaaa-4000-8000-000000000001";
@@ -57,6 +59,35 @@ pub fn asks(command: &str) -> Value {
     shell("permission-bash", command)
 }
 
+/// A call straight on the socket, as a person or as the MCP host named. `None` if no answer came.
+pub fn invoke(home: &Home, host: Option<&str>, action: &str, args: Value) -> Option<sayso_model::Result<Outcome>> {
+    let mut connection = BlockingConnection::open(home).ok()?;
+    let origin = Origin { mcp_host: host.map(str::to_owned), session_id: None };
+    connection.send(&FromClient::Invoke { action: action.to_owned(), args, origin }).ok()?;
+    loop {
+        match connection.receive().ok()? {
+            FromCore::Outcome(outcome) => return Some(Ok(outcome)),
+            FromCore::Error(error) => return Some(Err(error)),
+            _ => {}
+        }
+    }
+}
+
+/// What a hook would send, with the core's first word on it.
+pub fn report_directly(home: &Home, id: &str, event: &Value) -> Option<(BlockingConnection, FromCore)> {
+    let report = json!({
+        "agent": "claude-code", "id": id, "resumed": false, "event": event, "environment": {}, "awaits_message": false,
+    });
+    let mut connection = BlockingConnection::open(home).ok()?;
+    connection.send(&FromClient::Report(serde_json::from_str::<Report>(&report.to_string()).unwrap())).ok()?;
+    loop {
+        match connection.receive().ok()? {
+            FromCore::InLine => {}
+            word => return Some((connection, word)),
+        }
+    }
+}
+
 impl Sayso {
     pub fn closed() -> Self {
         Self { scratch: tempfile::tempdir().unwrap(), environment: Vec::new(), serve: None }
@@ -73,7 +104,13 @@ impl Sayso {
     }
 
     pub fn start(&mut self) {
-        let mut serve = self.spawn(&["serve"]);
+        self.start_after(":");
+    }
+
+    /// `preparation` is shell code, such as a `ulimit`.
+    pub fn start_after(&mut self, preparation: &str) {
+        let script = format!("{preparation}; exec \"$SAYSO\" serve");
+        let mut serve = Running::of(self.command("sh").args(["-ec", &script]));
         let mut line = String::new();
         BufReader::new(serve.child().stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         assert!(line.starts_with("ready"), "{:?}", serve.finish());
@@ -107,6 +144,10 @@ impl Sayso {
 
     pub fn json(&self, arguments: &[&str]) -> Value {
         self.run(&[arguments, &["--json"]].concat()).ok().json()
+    }
+
+    pub fn home(&self) -> Home {
+        Home::at(self.path("data"))
     }
 
     pub fn hook_with(&self, event: &Value, environment: &[(&str, &str)]) -> Running {

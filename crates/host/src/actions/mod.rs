@@ -1,6 +1,7 @@
 //! The registry of features. Each adds its actions with one line here.
 
 mod agents;
+mod backup;
 mod hand_over;
 mod sample;
 
@@ -19,6 +20,7 @@ pub(crate) fn all(options: &Options, judge: &Arc<ModelJudge>, app_wants_it: &Can
     actions.extend(sayso_judge::actions(judge));
     actions.extend(sayso_terminal::actions());
     actions.push(sample::action(options.clone()));
+    actions.push(backup::action(options.home.clone()));
     actions.push(hand_over::action(options.clone(), app_wants_it.clone()));
     actions
 }

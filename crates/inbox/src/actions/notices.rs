@@ -20,7 +20,7 @@ pub(super) fn actions() -> Vec<Action> {
 }
 
 async fn list(call: Call, _: NoInput) -> Result<Vec<Notice>> {
-    Ok(notices::showing(call.store().reader()).await?)
+    call.inbox.showing_notices().await
 }
 
 #[derive(Deserialize, JsonSchema, TS)]
@@ -34,7 +34,7 @@ struct Dismiss {
 async fn dismiss(call: Call, input: Dismiss) -> Result<()> {
     let id = match &input.id {
         Some(prefix) => {
-            let showing = notices::showing(call.store().reader()).await?;
+            let showing = call.inbox.showing_notices().await?;
             Some(super::by_prefix(showing, prefix, "notice", |notice| &notice.id)?.id)
         }
         None => None,

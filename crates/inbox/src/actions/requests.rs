@@ -1,5 +1,5 @@
 use sayso_model::{InboxView, Kind, Policy, Request, RequestDetail, Response, Result};
-use sayso_store::{history, notices, requests, sessions};
+use sayso_store::{history, requests, sessions};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
@@ -49,7 +49,7 @@ async fn inbox(call: Call, _: NoInput) -> Result<InboxView> {
     Ok(InboxView {
         requests: requests::open_rows(reader).await?,
         your_turn: sessions::awaiting_a_prompt(reader).await?,
-        notices: notices::showing(reader).await?,
+        notices: call.inbox.showing_notices().await?,
     })
 }
 

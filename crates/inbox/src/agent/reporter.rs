@@ -17,7 +17,7 @@ pub struct Reporter {
 impl Reporter {
     /// Returns once the event is stored. No hook waits here, so a request must be of [`super::Delivery::Adapter`].
     pub async fn report(&self, event: AgentEvent) -> Result<()> {
-        self.inbox.take(&self.agent, event, new_id(), false).await.map(drop)
+        self.inbox.noting_faults(self.inbox.take(&self.agent, event, new_id(), false).await).map(drop)
     }
 
     /// A notice that belongs to no session.

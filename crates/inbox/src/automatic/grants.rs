@@ -103,7 +103,9 @@ fn holder(request: &Request, scope: Scope) -> Option<&String> {
 }
 
 fn covers(grant: &Grant, request: &Request) -> bool {
-    holder(request, grant.offer.scope) == Some(&grant.holder) && reaches(grant, request)
+    // After the clock has gone back, there is no telling whether its time is up.
+    let is_in_time = grant.expires_at.is_none() || grant.created_at <= sayso_model::now();
+    is_in_time && holder(request, grant.offer.scope) == Some(&grant.holder) && reaches(grant, request)
 }
 
 fn reaches(grant: &Grant, request: &Request) -> bool {

@@ -33,7 +33,7 @@ impl Inbox {
     ) -> Result<Outcome> {
         let call = Call { inbox: self.clone(), caller: caller.clone(), hung_up, approved: None };
         let (inbox, name) = (self.clone(), action.to_owned());
-        let passing = self.0.tasks.spawn(async move { inbox.pass(call, &name, args).await });
+        let passing = self.0.tasks.spawn(async move { inbox.noting_faults(inbox.pass(call, &name, args).await) });
         passing.await.map_err(|error| Error::failed(format!("{action} stopped unexpectedly: {error}")))?
     }
 

@@ -146,7 +146,7 @@ fn check_authority(
         return Err(Error::refused("A batch never allows high risk. Answer it by itself"));
     }
     let sees_only_a_summary = caller.from_notification || caller.surface == Surface::Voice;
-    let needs_the_whole_request = row.risk == Some(Risk::High) || row.summary_is_cut || choice.confirm;
+    let needs_the_whole_request = row.risk == Some(Risk::High) || !row.summary_shows_all() || choice.confirm;
     if matches!(response, Response::Approve { .. }) && sees_only_a_summary && needs_the_whole_request {
         return Err(Error::refused("Open the request to allow it: a summary does not show enough"));
     }

@@ -35,7 +35,7 @@ impl Inbox {
         self.in_background("canceling requests whose hook is gone", async move {
             tokio::time::sleep(grace).await;
             for id in awaiting_their_requester {
-                inbox.give_up_on(&id).await?;
+                inbox.until_stored(|| inbox.give_up_on(&id)).await?;
             }
             Ok(())
         });

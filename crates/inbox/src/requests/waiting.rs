@@ -17,11 +17,19 @@ struct Waiting {
     listeners: usize,
     requesters: usize,
     unmasked: Option<Response>,
+    is_turned_away: bool,
 }
 
 impl Waiters {
     pub fn wake(&self, id: &str) {
         if let Some(waiting) = lock(&self.0).get(id) {
+            waiting.changed.send_replace(());
+        }
+    }
+
+    fn turn_away(&self, id: &str) {
+        if let Some(waiting) = lock(&self.0).get_mut(id) {
+            waiting.is_turned_away = true;
             waiting.changed.send_replace(());
         }
     }
@@ -67,6 +75,9 @@ impl Listener {
             if is_done(&request.row) {
                 return Ok(request);
             }
+            if lock(&self.inbox.0.waiters.0).get(&self.id).is_some_and(|waiting| waiting.is_turned_away) {
+                return Err(Error::unavailable("Its time ran out"));
+            }
             if self.inbox.0.closing.run_until_cancelled(self.changed.changed()).await.is_none() {
                 return Err(Error::unavailable("The inbox is closing"));
             }
@@ -106,7 +117,7 @@ impl Listener {
     pub async fn abandon(self) -> Result<()> {
         let (inbox, id) = (self.inbox.clone(), self.id.clone());
         drop(self);
-        inbox.give_up_on(&id).await
+        inbox.until_stored(|| inbox.give_up_on(&id)).await
     }
 }
 
@@ -230,7 +241,12 @@ impl Inbox {
         self.in_background("enforcing a deadline", async move {
             let remaining = (deadline - sayso_model::now()).to_std().unwrap_or_default();
             if tokio::time::timeout(remaining, inbox.listen(&id).until_settled()).await.is_err() {
-                inbox.expire(&inbox.request(&id).await?).await?;
+                let expire = || async { inbox.expire(&inbox.request(&id).await?).await };
+                if expire().await.is_err() {
+                    // A hook that hides the terminal's prompt must leave, even if that cannot be stored yet.
+                    inbox.0.waiters.turn_away(&id);
+                    inbox.until_stored(expire).await?;
+                }
             }
             Ok(())
         });

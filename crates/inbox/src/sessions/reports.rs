@@ -32,7 +32,7 @@ impl Inbox {
         if report.event.get().starts_with(PROBE_PREFIX) {
             return Ok(Receipt::Done(Some(HookOutput::Reply(report.event.get().to_owned()))));
         }
-        self.take(&agent, agent.interpret(&report)?, report.id, report.resumed).await
+        self.noting_faults(self.take(&agent, agent.interpret(&report)?, report.id, report.resumed).await)
     }
 
     /// `id` is for the request, if the event brings one.

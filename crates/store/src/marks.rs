@@ -1,0 +1,20 @@
+//! Times that the core notes for itself.
+
+use sayso_model::Timestamp;
+use sqlx::{SqliteConnection, SqliteExecutor};
+
+use crate::{Result, columns::Columns};
+
+pub async fn get(db: impl SqliteExecutor<'_>, name: &str) -> Result<Option<Timestamp>> {
+    let found = sqlx::query("SELECT at FROM marks WHERE name = ?").bind(name).fetch_optional(db).await?;
+    found.map(|row| row.time("at")).transpose()
+}
+
+pub async fn set(db: &mut SqliteConnection, name: &str, at: Timestamp) -> Result<()> {
+    sqlx::query("INSERT OR REPLACE INTO marks VALUES (?, ?)")
+        .bind(name)
+        .bind(at.timestamp_millis())
+        .execute(db)
+        .await?;
+    Ok(())
+}
