@@ -101,6 +101,8 @@ outdated: boolean,
  */
 changed: boolean, };
 
+export type BackedUp = { path: string, };
+
 export type Caller = { surface: Surface, 
 /**
  * The session that a `session_agent` belongs to.
@@ -181,7 +183,7 @@ export type Effect = "reads" | "writes" | "destroys";
 
 export type EntryKind = "prompt" | "skill";
 
-export type ErrorCode = "invalid" | "not_found" | "already_decided" | "refused" | "changed" | "unavailable" | "failed";
+export type ErrorCode = "invalid" | "not_found" | "already_decided" | "refused" | "changed" | "unavailable" | "storage" | "failed";
 
 export type Event = "opened" | "approved" | "rejected" | "canceled" | "delivered" | "executed" | "failed" | "remarked" | "performed" | "refused";
 
@@ -1274,5 +1276,10 @@ fingerprint?: string, }; output: LibraryResult };
   "session.jump": { input: { session_id: string, }; output: Jump };
   "session.resume": { input: { session_id: string, }; output: Resumption };
   "request.sample": { input: Record<symbol, never>; output: null };
+  "data.backup": { input: { 
+/**
+ * The absolute path of a new file, or of a folder. The default is `backups` in the data folder.
+ */
+to?: string, }; output: BackedUp };
   "core.hand_over": { input: Record<symbol, never>; output: null };
 }

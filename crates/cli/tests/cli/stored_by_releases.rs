@@ -106,12 +106,15 @@ fn keep_as(folder: PathBuf) {
     furnish(&sayso);
     let lists = ["session.list", "notice.list", "grant.list", "history.list", "prompt.list", "policy.export"];
     let mut calls: Vec<(&str, Value)> = lists.map(|action| (action, json!({}))).into();
-    calls.extend([("settings.get", json!({})), ("prompt.get", json!({ "name": "review" }))]);
+    calls.extend([("settings.get", json!({})), ("prompt.history", json!({ "name": "review" }))]);
     let requests = call(&sayso, "request.list", json!({ "state": "all" }));
     calls.extend(requests.as_array().unwrap().iter().map(|request| ("request.get", json!({ "id": request["id"] }))));
-    let readings = calls
-        .into_iter()
-        .map(|(action, args)| format!("{}\n", json!([action, args, call(&sayso, action, args.clone())])));
+    let readings = calls.into_iter().map(|(action, args)| {
+        let mut result = call(&sayso, action, args.clone());
+        // The home folder is the machine's, and is not stored.
+        result.as_object_mut().map(|fields| fields.shift_remove("home"));
+        format!("{}\n", json!([action, args, result]))
+    });
 
     fs::create_dir(&folder).expect("a kept database is never made again");
     fs::write(folder.join("readings.jsonl"), readings.collect::<String>()).unwrap();
