@@ -134,7 +134,7 @@ need_app_sources() {
 }
 
 need_test_desktop() {
-  need_packages webkit2gtk-driver xvfb openbox wmctrl dbus dunst tmux imagemagick fonts-dejavu-core git procps \
+  need_packages webkit2gtk-driver xvfb openbox wmctrl dbus dunst tmux xterm imagemagick fonts-dejavu-core git procps \
     gnome-keyring
   need_node_modules tests
 }

@@ -1,19 +1,32 @@
-//! One app for each data folder. A second launch rings the first, which opens its window.
+//! One app for each data folder. A second launch rings the first, which opens its window or follows a link.
 
 use std::time::{Duration, Instant};
 
 use sayso_host::{Host, Options, app_is_open};
-use sayso_ipc::{BlockingConnection, Home, Listener};
-use sayso_model::{Error, Result};
+use sayso_ipc::{BlockingConnection, Client, Connection, FromClient, FromCore, Home, Listener, Origin};
+use sayso_model::{Error, ErrorCode, Outcome, Result};
+use serde_json::Value;
+use tauri::AppHandle;
+
+use crate::{link, window};
 
 /// How long the other app may take to finish starting, or stopping.
 const PATIENCE: Duration = Duration::from_secs(30);
 const PAUSE: Duration = Duration::from_millis(50);
 
+const FOLLOW_LINK: &str = "link.follow";
+
+/// What a launch is to show.
+pub enum Opening {
+    Nothing,
+    Window,
+    Link(String),
+}
+
 pub struct Instance {
     pub home: Home,
     pub host: Host,
-    /// A connection is the whole message.
+    /// A bare connection asks for the window.
     pub doorbell: Listener,
 }
 
@@ -23,8 +36,8 @@ pub fn corner(home: &Home) -> Home {
 }
 
 impl Instance {
-    /// Starts the core, or gives `None` if another app has it. With `ring`, that one opens its window.
-    pub async fn claim(options: Options, ring: bool) -> Result<Option<Self>> {
+    /// Starts the core, or gives `None` if another app has it. That one then shows the `opening`.
+    pub async fn claim(options: Options, opening: &Opening) -> Result<Option<Self>> {
         let home = options.home.clone();
         let give_up_at = Instant::now() + PATIENCE;
         while Instant::now() < give_up_at {
@@ -37,7 +50,7 @@ impl Instance {
                     Err(error) if !app_is_open(&home) => return Err(error),
                     Err(_lost_to_a_launch_at_the_same_moment) => {}
                 }
-            } else if !ring || BlockingConnection::open(&corner(&home)).is_ok() {
+            } else if ring(&home, opening).await? {
                 return Ok(None);
             }
             tokio::time::sleep(PAUSE).await;
@@ -47,14 +60,42 @@ impl Instance {
     }
 }
 
-pub async fn answer(doorbell: Listener, on_ring: impl Fn()) {
+/// Whether the other app heard. An error is its word on the link.
+async fn ring(home: &Home, opening: &Opening) -> Result<bool> {
+    match opening {
+        Opening::Nothing => Ok(true),
+        Opening::Window => Ok(BlockingConnection::open(&corner(home)).is_ok()),
+        Opening::Link(link) => {
+            match Client::new(corner(home), Origin::default()).invoke(FOLLOW_LINK, link.as_str().into()).await {
+                Err(error) if error.code == ErrorCode::Unavailable => Ok(false),
+                heard => heard.map(|_| true),
+            }
+        }
+    }
+}
+
+pub async fn answer(doorbell: Listener, app: AppHandle) {
     loop {
         match doorbell.accept().await {
-            Ok(_) => on_ring(),
+            Ok(connection) => drop(tokio::spawn(let_in(connection, app.clone()))),
             Err(error) => {
                 tracing::warn!(%error, "could not hear a second launch");
                 tokio::time::sleep(Duration::from_secs(1)).await;
             }
+        }
+    }
+}
+
+async fn let_in(mut connection: Connection, app: AppHandle) -> std::io::Result<()> {
+    match connection.receive().await {
+        Ok(Some(FromClient::Invoke { action, args: Value::String(link), .. })) if action == FOLLOW_LINK => {
+            connection.send(&FromCore::Accepted).await?;
+            let followed = link::follow(app, link).await.map(|()| Outcome::Executed { result: Value::Null });
+            connection.send(&followed.map_or_else(FromCore::Error, FromCore::Outcome)).await
+        }
+        _ => {
+            window::open(&app);
+            Ok(())
         }
     }
 }

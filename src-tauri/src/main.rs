@@ -6,6 +6,7 @@ mod automation;
 mod bridge;
 mod failure;
 mod instance;
+mod link;
 mod shell;
 mod tray;
 mod window;
@@ -14,15 +15,16 @@ use std::process::ExitCode;
 
 use sayso_host::{Options, Role};
 use sayso_ipc::Home;
-use sayso_model::{Error, Result};
+use sayso_model::{Error, ErrorCode, Result};
 
-use crate::instance::Instance;
+use crate::instance::{Instance, Opening};
 
 const USAGE: &str = "\
-Usage: sayso-desktop [--background]
+Usage: sayso-desktop [--background | LINK]
 
 Opens Sayso's window. If Sayso is running already, it opens that one's window.
 
+  LINK          Open sayso://request/ID or sayso://session/KEY
   --background  Start in the tray, without a window
   --version     Print the version
 
@@ -33,9 +35,10 @@ fn main() -> ExitCode {
     automation::configure(&mut context);
 
     let arguments: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let with_window = match arguments.join(" ").as_str() {
-        "" => true,
-        "--background" => false,
+    let opening = match arguments.join(" ").as_str() {
+        "" => Opening::Window,
+        "--background" => Opening::Nothing,
+        link if arguments.len() == 1 && link::is_link(link) => Opening::Link(link.to_owned()),
         "--version" | "-V" => return print(concat!("sayso-desktop ", env!("CARGO_PKG_VERSION"))),
         "--help" | "-h" => return print(USAGE),
         unknown => {
@@ -48,9 +51,17 @@ fn main() -> ExitCode {
         return ExitCode::FAILURE;
     }
 
-    let outcome = match tauri::async_runtime::block_on(start(with_window)) {
-        Ok(Some(instance)) => shell::run(context, instance, with_window),
+    let outcome = match tauri::async_runtime::block_on(start(&opening)) {
+        Ok(Some(instance)) => shell::run(context, instance, opening),
         Ok(None) => return print("Sayso is running already."),
+        // The running app's word on a link, which its window shows too.
+        Err(error)
+            if matches!(opening, Opening::Link(_))
+                && matches!(error.code, ErrorCode::Invalid | ErrorCode::NotFound) =>
+        {
+            eprintln!("{error}");
+            return ExitCode::FAILURE;
+        }
         Err(error) => failure::show(context, &error),
     };
     outcome.unwrap_or_else(|error| {
@@ -60,13 +71,13 @@ fn main() -> ExitCode {
 }
 
 /// `None` if another Sayso has this data folder.
-async fn start(with_window: bool) -> Result<Option<Instance>> {
+async fn start(opening: &Opening) -> Result<Option<Instance>> {
     let home = Home::locate()?;
     sayso_host::start_logging(&home);
     let program =
         std::env::current_exe().map_err(|error| Error::failed(format!("Cannot find this program: {error}")))?;
     let cli = program.with_file_name(format!("sayso{}", std::env::consts::EXE_SUFFIX));
-    Instance::claim(Options { home, role: Role::Desktop, cli }, with_window).await
+    Instance::claim(Options { home, role: Role::Desktop, cli }, opening).await
 }
 
 fn has_display() -> bool {

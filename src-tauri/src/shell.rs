@@ -10,11 +10,11 @@ use tauri::{
 
 use crate::{
     bridge,
-    instance::{self, Instance},
-    tray, window,
+    instance::{self, Instance, Opening},
+    link, tray, window,
 };
 
-pub fn run(context: Context, instance: Instance, with_window: bool) -> tauri::Result<ExitCode> {
+pub fn run(context: Context, instance: Instance, opening: Opening) -> tauri::Result<ExitCode> {
     let Instance { home, host, doorbell } = instance;
     let inbox = host.inbox().clone();
     let app = tauri::Builder::default()
@@ -26,10 +26,7 @@ pub fn run(context: Context, instance: Instance, with_window: bool) -> tauri::Re
     let handle = app.handle().clone();
     spawn(exit_on_signal(handle.clone()));
     spawn(bridge::forward_changes(handle.clone(), inbox.clone()));
-    let doorbell = spawn(instance::answer(doorbell, {
-        let app = handle.clone();
-        move || window::open(&app)
-    }));
+    let doorbell = spawn(instance::answer(doorbell, handle.clone()));
     let (readings, notifications) = block_on(async {
         let readings = Reading::follow(inbox.clone());
         let open = move |destination| window::open_at(&handle, destination);
@@ -40,13 +37,17 @@ pub fn run(context: Context, instance: Instance, with_window: bool) -> tauri::Re
     let code = app.run_return(move |app, event| match event {
         RunEvent::Ready => {
             tray::install(app, readings.clone());
-            if with_window {
-                window::open(app);
+            match &opening {
+                Opening::Nothing => {}
+                Opening::Window => window::open(app),
+                Opening::Link(link) => follow(app, link),
             }
         }
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::open(app),
+        #[cfg(target_os = "macos")]
+        RunEvent::Opened { urls } => urls.iter().for_each(|url| follow(app, url.as_str())),
         // Here and not below, since on macOS Quit ends the process before the loop returns.
         RunEvent::Exit => {
             // From now on a new launch waits its turn, and does not ring an app that is leaving.
@@ -59,6 +60,11 @@ pub fn run(context: Context, instance: Instance, with_window: bool) -> tauri::Re
         _ => {}
     });
     Ok(if code == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn follow(app: &AppHandle, link: &str) {
+    let following = link::follow(app.clone(), link.to_owned());
+    spawn(async move { following.await.inspect_err(|error| eprintln!("{error}")) });
 }
 
 async fn exit_on_signal(app: AppHandle) {

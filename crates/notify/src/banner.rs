@@ -1,58 +1,31 @@
 //! What a notification says and offers.
 //!
-//! Invariant: Allow answers only what the banner shows whole and what is not high risk. Otherwise the button opens
-//! the request. Every word that an agent chose has its hidden characters spelled out.
+//! Invariant: every word that an agent chose has its hidden characters spelled out.
 
 use std::collections::BTreeSet;
 
-use sayso_model::{Choice, Kind, Notice, NoticeKind, RequestRow, Response, Risk, Session, SubjectKind, text};
+use sayso_model::{Choice, Notice, NoticeKind, RequestRow, Risk, Session, SubjectKind, redaction::redact, text};
 use serde::Serialize;
+
+use crate::button::{self, Button};
 
 const NAME_LIMIT: usize = 40;
 const TITLE_LIMIT: usize = 100;
 
-/// Where the window opens. With neither field, at the inbox.
+/// Where the window opens. With neither a session nor a request, at the inbox.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Destination {
     pub session_key: Option<String>,
     pub request_id: Option<String>,
+    /// With the session's logs showing.
+    pub logs: bool,
+    /// Why the person is here and not where they wanted to go.
+    pub problem: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Button {
-    Allow,
-    /// Stands in for `Allow` where the person must see the whole request first.
-    Confirm,
-    Deny,
-    Answer,
-}
-
-impl Button {
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Allow => "allow",
-            Self::Confirm => "confirm",
-            Self::Deny => "deny",
-            Self::Answer => "answer",
-        }
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Allow => "Allow",
-            Self::Confirm => "Allow…",
-            Self::Deny => "Deny",
-            Self::Answer => "Answer",
-        }
-    }
-
-    /// What a press answers. A button without a response opens the window.
-    pub fn response(self) -> Option<Response> {
-        match self {
-            Self::Allow => Some(Response::approve()),
-            Self::Deny => Some(Response::reject(None)),
-            Self::Confirm | Self::Answer => None,
-        }
+impl Destination {
+    pub fn at(session_key: Option<String>, request_id: Option<String>) -> Self {
+        Self { session_key, request_id, ..Self::default() }
     }
 }
 
@@ -77,6 +50,8 @@ pub struct Banner {
     /// The ids of the requests that Allow and Deny answer.
     pub answers: Vec<String>,
     pub destination: Destination,
+    /// The session that Terminal and Resume go to.
+    pub session_key: Option<String>,
 }
 
 /// In each constructor, `room` is how many columns of text the system's banner is sure to show.
@@ -87,7 +62,7 @@ impl Banner {
         let whole = text::visible_line(&row.summary);
         let shown = fit(&whole, room);
         let is_cut = row.summary_is_cut || shown != whole;
-        let buttons = buttons(twins, is_cut);
+        let buttons = button::for_request(twins, is_cut);
         let caution = if twins.iter().any(|(row, _)| row.risk == Some(Risk::High)) {
             Some("High risk")
         } else {
@@ -108,11 +83,9 @@ impl Banner {
             buttons,
             weight: Weight::Lasting,
             answers: twins.iter().map(|(row, _)| row.id.clone()).collect(),
-            destination: Destination {
-                // The inbox shows twins as one row, where a session has only its own.
-                session_key: row.session_key.clone().filter(|_| twins.len() == 1),
-                request_id: Some(row.id.clone()),
-            },
+            // The inbox shows twins as one row, where a session has only its own.
+            destination: Destination::at(row.session_key.clone().filter(|_| twins.len() == 1), Some(row.id.clone())),
+            session_key: row.session_key.clone(),
         }
     }
 
@@ -126,7 +99,9 @@ impl Banner {
             title: title(session.project.as_deref(), &format!("{} finished", name(&session.agent_name))),
             text: line(last_words.unwrap_or("It is your turn."), room),
             context: joined([session.title.as_deref(), session.branch.as_deref()]),
-            destination: Destination { session_key: Some(session.key.clone()), request_id: None },
+            buttons: Vec::from_iter((!session.sample && !session.unattended).then_some(Button::Terminal)),
+            destination: Destination::at(Some(session.key.clone()), None),
+            session_key: Some(session.key.clone()),
             ..Self::default()
         }
     }
@@ -134,18 +109,45 @@ impl Banner {
     /// A notice's title may be an agent's own words, so it goes in the text and cannot pose as a request.
     pub fn notice(notice: &Notice, room: usize) -> Self {
         let source = name(notice.source.as_deref().unwrap_or("Sayso"));
-        Self {
+        let of_its_session = |buttons: Vec<Button>| if notice.session_key.is_some() { buttons } else { Vec::new() };
+        let plain = Self {
             title: title(notice.project.as_deref(), &format!("{source}: notice")),
             text: line(&notice.title, room),
             context: notice.body.as_deref().map(|body| line(body, room)).unwrap_or_default(),
-            weight: if notice.kind == NoticeKind::Approved { Weight::Quiet } else { Weight::Passing },
-            destination: Destination { session_key: notice.session_key.clone(), request_id: notice.request_id.clone() },
+            destination: Destination::at(notice.session_key.clone(), notice.request_id.clone()),
+            session_key: notice.session_key.clone(),
+            ..Self::default()
+        };
+        match notice.kind {
+            NoticeKind::Approved => Self { weight: Weight::Quiet, ..plain },
+            NoticeKind::Crashed => {
+                let reason =
+                    notice.body.as_ref().map_or(notice.title.clone(), |body| format!("{}: {body}", notice.title));
+                Self {
+                    title: title(notice.project.as_deref(), &format!("{source} failed")),
+                    text: line(&redact(&reason).value, room),
+                    context: last_lines(notice.output.as_deref().unwrap_or_default(), room),
+                    buttons: of_its_session(vec![Button::Logs, Button::Resume]),
+                    weight: Weight::Lasting,
+                    ..plain
+                }
+            }
+            _ => Self { buttons: of_its_session(vec![Button::Terminal]), ..plain },
+        }
+    }
+
+    /// Follows a press that did only a part of what it promised.
+    pub fn press_half_done(pressed: &Self, place: &str, rest: &str, room: usize) -> Self {
+        Self {
+            title: line(&format!("It is in {place}"), TITLE_LIMIT),
+            text: line(rest, room),
+            destination: pressed.destination.clone(),
             ..Self::default()
         }
     }
 
     /// Follows a press on `pressed` that decided nothing.
-    pub fn press_lost(pressed: &Self, button: Button, why: &str, room: usize) -> Self {
+    pub fn press_lost(pressed: &Self, button: &Button, why: &str, room: usize) -> Self {
         Self {
             title: format!("Your {} did not apply", button.label()),
             text: line(why, room),
@@ -173,26 +175,6 @@ impl Banner {
     }
 }
 
-/// What all the twins accept, with the caution that the strictest of them needs.
-fn buttons(twins: &[(&RequestRow, Vec<Choice>)], is_cut: bool) -> Vec<Button> {
-    if twins.iter().any(|(row, _)| row.kind == Kind::UserAction) {
-        return vec![Button::Answer];
-    }
-    let accepting = |response: Response| -> Option<Vec<&Choice>> {
-        twins.iter().map(|(_, choices)| choices.iter().find(|choice| choice.accepts(&response))).collect()
-    };
-    let is_high_risk = twins.iter().any(|(row, _)| row.risk == Some(Risk::High));
-    let allow = accepting(Response::approve()).map(|choices| {
-        if is_cut || is_high_risk || choices.iter().any(|choice| choice.confirm) {
-            Button::Confirm
-        } else {
-            Button::Allow
-        }
-    });
-    let deny = accepting(Response::reject(None)).map(|_| Button::Deny);
-    allow.into_iter().chain(deny).collect()
-}
-
 fn wish(row: &RequestRow) -> String {
     let wish = match row.subject_kind {
         SubjectKind::Command => "wants to run a command",
@@ -214,6 +196,20 @@ fn title(project: Option<&str>, rest: &str) -> String {
 
 fn joined<'a>(parts: impl IntoIterator<Item = Option<&'a str>>) -> String {
     parts.into_iter().flatten().map(name).collect::<Vec<_>>().join(" · ")
+}
+
+/// As many whole lines from the end as fit, and at least the start of the last.
+fn last_lines(output: &str, room: usize) -> String {
+    let mut lines = output.lines().rev().map(str::trim).filter(|line| !line.is_empty());
+    let mut kept = lines.next().unwrap_or_default().to_owned();
+    for earlier in lines {
+        let longer = format!("{earlier}\n{kept}");
+        if line(&longer, room) != text::visible_line(&longer) {
+            break;
+        }
+        kept = longer;
+    }
+    line(&kept, room)
 }
 
 fn name(words: &str) -> String {

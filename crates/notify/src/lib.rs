@@ -6,6 +6,7 @@
 mod attention;
 mod backend;
 mod banner;
+mod button;
 mod notifier;
 mod reading;
 mod screen;
@@ -65,6 +66,7 @@ async fn run(inbox: Inbox, mut readings: Readings, open: notifier::Open, mut sto
             biased;
             _ = &mut stopped => break,
             Some(event) = events.recv() => notifier.handle(event).await,
+            Some(Ok(trip)) = notifier.trips.join_next() => notifier.report(trip).await,
             Ok(()) = readings.changed() => {}
             () = sleep_until(due) => {}
         }

@@ -146,7 +146,7 @@ fn event_of(signal: &Message) -> Option<Event> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::banner::Button;
+    use crate::button::Button;
 
     fn shown_by(capabilities: &[&str]) -> Notification {
         let banner = Banner { text: "cat <a >b && c".into(), buttons: vec![Button::Allow], ..Banner::default() };

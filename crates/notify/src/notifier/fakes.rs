@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use async_trait::async_trait;
 use sayso_model::{
-    Choice, Error, ErrorCode, InboxView, Notice, RequestRow, Response, ResponseKind, Result, Session, Settings,
-    Timestamp,
+    Choice, Error, ErrorCode, InboxView, Jump, Notice, RequestRow, Response, ResponseKind, Result, Resumption, Session,
+    Settings, Timestamp,
 };
 use serde_json::json;
 
@@ -27,6 +27,9 @@ pub struct World {
     pub settings: Settings,
     pub refuses_answers: bool,
     pub answers: Vec<(String, Response)>,
+    /// How every jump goes.
+    pub jump: Jump,
+    pub resumed: Vec<String>,
     /// The name of the running notification service.
     pub service: Option<String>,
     /// Also the number of banners that it has shown as new.
@@ -61,6 +64,15 @@ impl Source for Shared {
         world.requests.remove(position);
         world.answers.push((id.to_owned(), response));
         Ok(())
+    }
+
+    async fn jump(&self, _: &str) -> Result<Jump> {
+        Ok(self.world().jump.clone())
+    }
+
+    async fn resume(&self, session_key: &str) -> Result<Resumption> {
+        self.world().resumed.push(session_key.to_owned());
+        Ok(Resumption { started: true, place: Some("xterm".into()), ..Resumption::default() })
     }
 }
 
@@ -135,6 +147,9 @@ impl Desk {
 
     pub async fn hear(&mut self, event: Event) {
         self.notifier.handle(event).await;
+        while let Some(trip) = self.notifier.trips.join_next().await {
+            self.notifier.report(trip.unwrap()).await;
+        }
         self.change(|_| ()).await;
     }
 

@@ -1,24 +1,24 @@
-//! Keeps the banners on screen in step with what the inbox holds, and acts on presses.
-//!
-//! Invariant: a press answers the requests that its banner stood for, with a button that the banner offered.
+//! Keeps the banners on screen in step with what the inbox holds.
 
 #[cfg(test)]
 mod attention_tests;
 #[cfg(test)]
 mod fakes;
+mod presses;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{HashMap, HashSet};
 
 use chrono::TimeDelta;
-use sayso_model::{ErrorCode, Settings, Timestamp};
+use sayso_model::{Settings, Timestamp};
+use tokio::task::JoinSet;
 
 use crate::{
     Reading,
     attention::{self, Hold, Item, Key, Now},
-    backend::{Backend, Event, Handle},
-    banner::{Banner, Button, Destination},
+    backend::{Backend, Event},
+    banner::{Banner, Destination},
     screen::{Screen, Shown},
     source::Source,
 };
@@ -60,12 +60,22 @@ pub struct Notifier<S, B> {
     open_after_answer: bool,
     has_read: bool,
     entries: HashMap<Key, Entry>,
+    /// Jumps and resumes under way, which must not hold up other banners. Give each to `report`.
+    pub trips: JoinSet<presses::Trip>,
 }
 
 impl<S: Source, B: Backend> Notifier<S, B> {
     pub fn new(source: S, backend: B, open: Open) -> Self {
         let screen = Screen::new(backend);
-        Self { source, screen, open, open_after_answer: false, has_read: false, entries: HashMap::new() }
+        Self {
+            source,
+            screen,
+            open,
+            open_after_answer: false,
+            has_read: false,
+            entries: HashMap::new(),
+            trips: JoinSet::new(),
+        }
     }
 
     /// Returns the time at which to call it again even if nothing changes: a reminder, or the end of a hold.
@@ -208,41 +218,6 @@ impl<S: Source, B: Backend> Notifier<S, B> {
                 (entry.status, entry.retries) = (Status::Due, entry.retries + 1);
             }
         }
-    }
-
-    async fn press(&mut self, handle: &Handle, action: &str) {
-        let Some(banner) = self.screen.banner_of(handle).cloned() else { return };
-        let opens = match banner.buttons.iter().find(|button| button.id() == action) {
-            Some(button) => self.answer(&banner, *button).await,
-            None => true,
-        };
-        if opens {
-            (self.open)(banner.destination);
-        }
-        // Some services leave a banner up after a press.
-        self.screen.withdraw(|shown| shown.handle == *handle).await;
-    }
-
-    /// Returns whether to open the window.
-    async fn answer(&mut self, banner: &Banner, button: Button) -> bool {
-        let Some(response) = button.response() else { return true };
-        let mut errors = Vec::new();
-        for id in &banner.answers {
-            errors.extend(self.source.answer(id, response.clone()).await.err());
-        }
-        // The gate has the last word on what a notification may allow.
-        if errors.iter().any(|error| error.code == ErrorCode::Refused) {
-            return true;
-        }
-        let Some(error) = errors.first() else { return self.open_after_answer };
-        let why = match banner.answers.len() {
-            1 => error.message.clone(),
-            all => format!("For {} of {all}: {error}", errors.len()),
-        };
-        let lost = Banner::press_lost(banner, button, &why, B::ROOM);
-        // It belongs to no burst.
-        self.screen.show(&Key::LostPress, lost, Now::default()).await;
-        false
     }
 }
 

@@ -1,11 +1,23 @@
 use std::time::Duration;
 
-use sayso_model::{Kind, RequestRow, Response, Risk, Session, SubjectKind};
+use sayso_model::{
+    Choice, Jump, Kind, Notice, NoticeKind, RequestRow, Response, ResponseKind, Risk, Session, SubjectKind,
+};
 
 use super::{fakes::*, *};
+use crate::button::Button;
 
 fn at(request_id: &str) -> Destination {
-    Destination { session_key: Some("claude-code:1".into()), request_id: Some(request_id.into()) }
+    Destination::at(Some("claude-code:1".into()), Some(request_id.into()))
+}
+
+fn question(text: &str) -> RequestRow {
+    RequestRow { kind: Kind::UserAction, subject_kind: SubjectKind::Questions, ..command(text) }
+}
+
+async fn offering(row: RequestRow, choices: &[(ResponseKind, &str)]) -> Desk {
+    let choices = choices.iter().map(|(kind, label)| Choice::new(*kind, label)).collect();
+    Desk::start(|world| (world.requests, world.choices) = (vec![row], choices)).await
 }
 
 #[tokio::test]
@@ -15,7 +27,7 @@ async fn a_request_is_shown_once_with_its_project_and_agent_and_opens_nothing() 
 
     assert_eq!(desk.texts(), ["touch a"]);
     assert_eq!(desk.banner(0).title, "tidepool · Claude Code wants to run a command");
-    assert_eq!(desk.banner(0).buttons, [Button::Allow, Button::Deny]);
+    assert_eq!(desk.banner(0).buttons, [Button::Allow, Button::Deny, Button::Terminal]);
     assert_eq!(desk.world().opened, []);
 }
 
@@ -42,10 +54,10 @@ async fn an_answer_also_opens_the_session_if_the_setting_says_so() {
 
 #[tokio::test]
 async fn a_question_offers_answer_which_opens_it() {
-    let kinds = RequestRow { kind: Kind::UserAction, subject_kind: SubjectKind::Questions, ..command("Which?") };
-    let mut desk = Desk::showing(RequestRow { question_count: 2, ..kinds }).await;
+    let row = RequestRow { question_count: 2, ..question("Which?") };
+    let mut desk = offering(row, &[(ResponseKind::Answer, "Send"), (ResponseKind::Reject, "Decline")]).await;
     assert_eq!(desk.banner(0).title, "tidepool · Claude Code has 2 questions");
-    assert_eq!(desk.banner(0).buttons, [Button::Answer]);
+    assert_eq!(desk.banner(0).buttons, [Button::Answer, Button::Terminal]);
 
     desk.press(0, "answer").await;
     assert_eq!(desk.world().opened, [at("Which?")]);
@@ -66,7 +78,7 @@ async fn what_is_high_risk_or_not_shown_whole_is_opened_and_never_allowed() {
     for row in rows {
         for action in ["confirm", "allow"] {
             let mut desk = Desk::showing(row.clone()).await;
-            assert_eq!(desk.banner(0).buttons, [Button::Confirm, Button::Deny], "{}", row.summary);
+            assert_eq!(desk.banner(0).buttons, [Button::Confirm, Button::Deny, Button::Terminal], "{}", row.summary);
             desk.press(0, action).await;
             assert_eq!(desk.world().answers, []);
             assert_eq!(desk.world().opened, [at(&row.id)]);
@@ -81,7 +93,7 @@ async fn the_buttons_follow_the_choices_of_the_request() {
         world.choices = vec![world.choices[0].clone().confirmed()];
         world.requests.push(command("a"));
     });
-    assert_eq!(desk.await.banner(0).buttons, [Button::Confirm]);
+    assert_eq!(desk.await.banner(0).buttons, [Button::Confirm, Button::Terminal]);
 }
 
 #[tokio::test]
@@ -194,4 +206,65 @@ async fn a_service_that_keeps_crashing_is_left_alone() {
         desk.start_service(&restart.to_string()).await;
     }
     assert!(desk.texts().is_empty());
+}
+
+#[tokio::test]
+async fn a_confirmation_is_answered_under_its_own_labels_unless_it_must_be_read_first() {
+    let choices = [(ResponseKind::Approve, "Yes"), (ResponseKind::Reject, "No")];
+    let mut desk = offering(question("Go on?"), &choices).await;
+    assert_eq!(desk.banner(0).buttons, [Button::Yes("Yes".into()), Button::No("No".into()), Button::Terminal]);
+    desk.press(0, "allow").await;
+    assert_eq!(desk.world().answers, [("Go on?".into(), Response::approve())]);
+
+    for row in [
+        RequestRow { risk: Some(Risk::High), ..question("Drop it?") },
+        RequestRow { subject_kind: SubjectKind::Plan, ..question("A plan") },
+        question(&"a".repeat(41)),
+    ] {
+        assert_eq!(offering(row, &choices).await.banner(0).buttons, [Button::Answer, Button::Terminal]);
+    }
+}
+
+#[tokio::test]
+async fn what_only_its_terminal_can_answer_offers_only_the_terminal() {
+    for row in [command("a"), question("Which?")] {
+        assert_eq!(offering(row, &[(ResponseKind::HandBack, "Dismiss")]).await.banner(0).buttons, [Button::Terminal]);
+    }
+}
+
+#[tokio::test]
+async fn a_jump_answers_nothing_and_opens_the_window_only_if_it_fails() {
+    let mut desk = Desk::start(|world| world.requests = ["a", "b", "c"].map(command).into()).await;
+    desk.world().jump = Jump { jumped: true, place: Some("xterm".into()), ..Jump::default() };
+    desk.press(0, "terminal").await;
+    desk.world().jump.reason = Some("Choose the tab.".into());
+    desk.press(0, "terminal").await;
+    assert_eq!(desk.texts(), ["c", "Choose the tab."]);
+    assert_eq!(desk.world().opened, []);
+
+    desk.world().jump = Jump { reason: Some("It has no terminal.".into()), ..Jump::default() };
+    desk.press(0, "terminal").await;
+    assert_eq!(desk.world().opened, [Destination { problem: Some("It has no terminal.".into()), ..at("c") }]);
+    assert_eq!(desk.world().answers, []);
+}
+
+#[tokio::test]
+async fn a_crash_shows_its_reason_and_the_end_of_its_output_and_offers_logs_and_resume() {
+    let crash = |title| Notice {
+        kind: NoticeKind::Crashed,
+        body: Some("Code 2".into()),
+        output: Some(format!("{}\nbuilding\n\nout of memory\n", "early ".repeat(9))),
+        session_key: Some("cam:1".into()),
+        ..notice(title)
+    };
+    let mut desk = Desk::start(|_| ()).await;
+    desk.change(|world| world.notices = vec![crash("Exited"), crash("Exited again")]).await;
+    let banner = desk.banner(1);
+    assert_eq!((banner.text.as_str(), banner.context.as_str()), ("Exited: Code 2", "building⏎out of memory"));
+    assert_eq!(banner.buttons, [Button::Logs, Button::Resume]);
+
+    desk.press(0, "resume").await;
+    desk.press(0, "logs").await;
+    assert_eq!(desk.world().resumed, ["cam:1"]);
+    assert_eq!(desk.world().opened, [Destination { logs: true, ..Destination::at(Some("cam:1".into()), None) }]);
 }
