@@ -135,7 +135,7 @@ need_app_sources() {
 
 need_test_desktop() {
   need_packages webkit2gtk-driver xvfb openbox wmctrl dbus dunst tmux xterm imagemagick fonts-dejavu-core git procps \
-    gnome-keyring
+    gnome-keyring x11-utils
   need_node_modules tests
 }
 

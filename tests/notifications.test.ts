@@ -10,7 +10,7 @@ test("Allow on a notification runs Claude Code's command", async ({ dunst, app, 
   const request = await inbox.asked("touch pressed");
   const banner = await dunst.shows("touch pressed");
   expect(banner.title).toBe("tidepool · Claude Code wants to run a command");
-  expect(await dunst.buttons(banner)).toEqual(["Allow", "Deny", "Open"]);
+  expect(await dunst.buttons(banner)).toEqual(["Allow", "Deny", "Open", "Terminal"]);
 
   await dunst.press(banner, "Allow");
 
@@ -89,7 +89,7 @@ for (const [what, command] of [
   test(`Allow on a command that ${what} opens it and allows nothing`, async ({ dunst, app, inbox, session }) => {
     const hook = session.askToRun(command);
     const banner = await dunst.shows(command.slice(0, 20));
-    expect(await dunst.buttons(banner)).toEqual(["Allow…", "Deny", "Open"]);
+    expect(await dunst.buttons(banner)).toEqual(["Allow…", "Deny", "Open", "Terminal"]);
 
     await dunst.press(banner, "Allow…");
 

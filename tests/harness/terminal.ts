@@ -31,7 +31,7 @@ export class Terminal {
       ...command,
     );
     sandbox.onClose(async () => {
-      const isDead = async () => (await terminal.tmux("display-message", "-p", "#{pane_dead}")).trim() === "1";
+      const isDead = async () => (await terminal.tmux("display-message", "-pt", "%0", "#{pane_dead}")).trim() === "1";
       if (!(await isDead())) process.kill(-Number(pid), "SIGKILL");
       await until("the terminal's program to die", isDead);
     });

@@ -17,7 +17,7 @@ use x11rb_protocol::{
         AtomEnum, ClientMessageEvent, EventMask, GetPropertyRequest, InternAtomRequest, SendEventRequest,
     },
     x11_utils::{ReplyRequest, Request, TryParse},
-    xauth::Family,
+    xauth::{Family, get_auth},
 };
 
 use super::Window;
@@ -74,8 +74,10 @@ impl Display {
             .or_else(|_| UnixStream::connect_addr(&SocketAddr::from_abstract_name(&path)?))?;
         stream.set_read_timeout(Some(PATIENCE))?;
         let host = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default();
-        let (mut connect, greeting) =
-            Connect::new(Family::LOCAL, host.trim().as_bytes(), number).map_err(io::Error::other)?;
+        // Without a file of cookies, the display may still admit its own user.
+        let cookie = get_auth(Family::LOCAL, host.trim().as_bytes(), number).ok().flatten();
+        let (scheme, secret) = cookie.unwrap_or_default();
+        let (mut connect, greeting) = Connect::with_authorization(scheme, secret);
         stream.write_all(&greeting)?;
         loop {
             let wanted = connect.buffer().len();
