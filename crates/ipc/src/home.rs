@@ -44,6 +44,11 @@ impl Home {
         self.folder.join("sayso.db")
     }
 
+    /// For a client that is not written in Rust: the socket or, on Windows, the file that names the pipe.
+    pub fn address(&self) -> PathBuf {
+        crate::system::published_at(self)
+    }
+
     pub fn logs(&self) -> PathBuf {
         self.folder.join("logs")
     }

@@ -3,7 +3,7 @@
 use std::{
     fs, io,
     os::unix::fs::{MetadataExt, PermissionsExt},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use crate::{Home, home::create_private};
@@ -19,20 +19,26 @@ fn own_uid() -> u32 {
     rustix::process::geteuid().as_raw()
 }
 
-/// In the data folder, unless that path is too long for an address. `prepare` gets the folder used in its place.
-fn address(home: &Home, prepare: impl FnOnce(&PathBuf) -> io::Result<()>) -> io::Result<PathBuf> {
+/// In the data folder, unless that path is too long for an address.
+pub fn published_at(home: &Home) -> PathBuf {
     let usual = home.folder().join("sayso.sock");
     if usual.as_os_str().len() <= LONGEST_ADDRESS {
-        return Ok(usual);
+        return usual;
     }
-    let folder = PathBuf::from(format!("/tmp/sayso-{}", own_uid()));
-    prepare(&folder)?;
+    PathBuf::from(format!("/tmp/sayso-{}/{}", own_uid(), home.digest()))
+}
+
+/// `prepare` gets the folder that is used in place of the data folder, if one is.
+fn address(home: &Home, prepare: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
+    let address = published_at(home);
+    let Some(folder) = address.parent().filter(|folder| *folder != home.folder()) else { return Ok(address) };
+    prepare(folder)?;
     // Anyone can create names in /tmp, and whoever owns the socket can say "allow".
-    let found = fs::symlink_metadata(&folder)?;
+    let found = fs::symlink_metadata(folder)?;
     if !found.is_dir() || found.uid() != own_uid() || found.mode() & 0o077 != 0 {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, format!("{} is not private", folder.display())));
     }
-    Ok(folder.join(home.digest()))
+    Ok(address)
 }
 
 pub fn connect_blocking(home: &Home) -> io::Result<BlockingStream> {
@@ -46,7 +52,7 @@ pub async fn connect(home: &Home) -> io::Result<Stream> {
 impl Acceptor {
     pub fn bind(home: &Home) -> io::Result<Self> {
         allow_many_connections();
-        let address = address(home, |folder| create_private(folder))?;
+        let address = address(home, create_private)?;
         let _ = fs::remove_file(&address);
         let listener = tokio::net::UnixListener::bind(&address)?;
         fs::set_permissions(&address, fs::Permissions::from_mode(0o600))?;

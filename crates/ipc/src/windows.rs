@@ -15,12 +15,12 @@ pub struct Acceptor(local_socket::tokio::Listener);
 
 /// Pipe names are shared by all users. The core picks a new secret one at each start and leaves it in the
 /// data folder, so that nobody else can take the name first and pose as the inbox.
-fn name_file(home: &Home) -> std::path::PathBuf {
+pub fn published_at(home: &Home) -> std::path::PathBuf {
     home.folder().join("pipe-name")
 }
 
 fn name(home: &Home) -> io::Result<Name<'static>> {
-    std::fs::read_to_string(name_file(home))?.to_ns_name::<GenericNamespaced>()
+    std::fs::read_to_string(published_at(home))?.to_ns_name::<GenericNamespaced>()
 }
 
 pub fn connect_blocking(home: &Home) -> io::Result<BlockingStream> {
@@ -37,7 +37,7 @@ impl Acceptor {
         let owner_only = SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?;
         let options = ListenerOptions::new().name(name.as_str().to_ns_name::<GenericNamespaced>()?);
         let listener = options.security_descriptor(owner_only).create_tokio()?;
-        std::fs::write(name_file(home), &name)?;
+        std::fs::write(published_at(home), &name)?;
         Ok(Self(listener))
     }
 
