@@ -3,10 +3,12 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(js.configs.recommended, {
-  files: ["**/*.ts"],
+  files: ["**/*.ts", "crates/**/*.js"],
   extends: [typescript.configs.strictTypeChecked],
-  languageOptions: { parserOptions: { projectService: true } },
+  languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
   rules: {
+    // The compiler knows the globals, in JavaScript too.
+    "no-undef": "off",
     "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
   },

@@ -9,6 +9,7 @@ export { decisionOf, FakeSession, permissionRequest } from "./fake-session";
 export { Gemini } from "./gemini";
 export { Inbox } from "./inbox";
 export { bash, Model, tool } from "./model";
+export { OpenCode } from "./opencode";
 export { paths } from "./paths";
 export { Sandbox } from "./sandbox";
 export type { Terminal } from "./terminal";

@@ -16,6 +16,8 @@ export interface Turn {
   when?: string;
   /** The model never finishes, which leaves the agent working until it is stopped. */
   hangs?: boolean;
+  /** The API answers with an error that says this, of a kind that is not worth a retry. */
+  refuses?: string;
 }
 
 /** A turn, or one that depends on the input that it answers. */
@@ -63,6 +65,7 @@ export class Model {
 
     const turn: Turn = exchange.input === undefined ? {} : this.play(exchange.input);
     if (turn.hangs) return;
+    if (turn.refuses) return void response.writeHead(400).end(JSON.stringify({ error: { message: turn.refuses } }));
     const { tools = [], text = tools.length ? "" : "Done." } = turn;
     const reply = exchange.reply({ text, tools });
     response.writeHead(200, { "content-type": reply.type }).end(reply.body);

@@ -17,6 +17,7 @@ export const paths = {
   claude: join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`),
   gemini: join(modules, "@google/gemini-cli/bundle/gemini.js"),
   codex: join(modules, `@openai/codex-linux-${process.arch}/vendor/${machine()}-unknown-linux-musl/bin/codex`),
+  opencode: join(modules, `opencode-linux-${process.arch}/bin/opencode`),
   testingLibrary: join(modules, "@testing-library/dom/dist/@testing-library/dom.umd.min.js"),
   /** Screenshots, and what failed tests leave behind. */
   output: join(target, "e2e"),

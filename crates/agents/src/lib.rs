@@ -11,6 +11,7 @@ mod hook_entries;
 mod hook_line;
 mod installer;
 mod mcp_entry;
+pub mod opencode;
 pub mod regular_file;
 pub mod reverse_lines;
 pub mod surrogates;
@@ -71,7 +72,8 @@ impl Supported {
     }
 }
 
-pub const SUPPORTED: &[Supported] = &[claude_code::SUPPORTED, codex::SUPPORTED, gemini_cli::SUPPORTED];
+pub const SUPPORTED: &[Supported] =
+    &[claude_code::SUPPORTED, codex::SUPPORTED, opencode::SUPPORTED, gemini_cli::SUPPORTED];
 
 pub fn find(id: &str) -> Result<&'static Supported> {
     SUPPORTED.iter().find(|agent| agent.id.eq_ignore_ascii_case(id)).ok_or_else(|| {

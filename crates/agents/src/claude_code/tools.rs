@@ -38,7 +38,7 @@ fn known_subject(tool_name: &str, input: &Value) -> Option<Subject> {
 }
 
 /// The pattern is part of the path, since `../../.ssh/*` or `/etc/*` reaches outside the folder that is named.
-fn searched_path(input: &Value, pattern: Option<&str>) -> Option<String> {
+pub(crate) fn searched_path(input: &Value, pattern: Option<&str>) -> Option<String> {
     let folder = match &input["path"] {
         Value::Null => None,
         path => Some(path.as_str()?).filter(|path| !path.is_empty()),
