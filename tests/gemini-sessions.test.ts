@@ -50,7 +50,7 @@ test("Gemini CLI's plan is sent back with changes, and then approved", async ({ 
   const plan = "# Add a health check\n\n1. Add `GET /health`.\n";
   const propose = tool("exit_plan_mode", { plan_filename: "plan.md" });
   gemini.model.will(tool("write_file", { file_path: "plan.md", content: plan }), propose, propose);
-  gemini.model.will(tool("write_file", { file_path: ".env", content: "HEALTH=1\n" }));
+  gemini.model.will(tool("write_file", { file_path: "health.txt", content: "HEALTH=1\n" }));
   await gemini.start("Plan a health check", { flags: ["--approval-mode", "plan"] });
 
   const first = await inbox.asked("Add a health check");
@@ -59,8 +59,8 @@ test("Gemini CLI's plan is sent back with changes, and then approved", async ({ 
   await gemini.model.received("User feedback: Cover it with a test");
   await inbox.cli("reply", "y", (await inbox.asked("Add a health check")).id);
 
-  await inbox.asked("Edit .env");
-  expect(sandbox.projectHas(".env")).toBe(false);
+  await inbox.asked("Edit health.txt");
+  expect(sandbox.projectHas("health.txt")).toBe(false);
   expect(await inbox.notices()).toEqual([]);
 });
 

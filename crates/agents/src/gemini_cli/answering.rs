@@ -3,7 +3,7 @@
 //! Invariant: nothing ties a key to a request, so one is pressed only while the screen shows this very call and
 //! could not be showing another. Of the ways to allow, only "Allow once" is ever chosen.
 
-use std::{path::Path, time::Duration};
+use std::{cmp::Ordering, path::Path, time::Duration};
 
 use sayso_model::{ActorKind, Error, ErrorCode, Request, Response, Result, Session};
 use tokio::time::{Instant, sleep, timeout};
@@ -122,26 +122,32 @@ impl Target<'_> {
     }
 
     fn judge(&self, dialog: Option<Dialog>) -> Sight {
-        let position = self.position();
-        if self.address.is_recorded && position == Some(None) {
+        let waiting = self.waiting_calls();
+        if self.address.is_recorded && self.is_missing_from(waiting.as_deref()) {
             return Sight::Over;
         }
         let Some(dialog) = dialog else { return Sight::Unsure("Its terminal shows no prompt that Sayso can read") };
         let likeness = self.address.look.compare(&dialog);
-        let (shown, total) = dialog.position();
-        // The counter is of no use where it leaves out calls that have ended, or includes a subagent's.
-        if let Some((place, _)) = position.flatten().filter(|(_, calls)| *calls == total) {
-            return match shown.cmp(&place) {
-                std::cmp::Ordering::Less => Sight::Queued,
-                std::cmp::Ordering::Greater => Sight::Over,
-                _ if likeness == Likeness::Different => Sight::Unsure("Its terminal shows another prompt"),
-                _ => Sight::Ours(dialog),
+        let mut known = self.calls.dialogs(&self.session.session_id);
+        let is_known = known.iter().any(|(id, _)| id == self.call_id);
+        known.retain(|(id, look)| id != self.call_id && look.compare(&dialog) != Likeness::Different);
+        let has_rival = !known.is_empty();
+
+        // The counter drops the first calls as they end, so places count from the last. It includes a subagent's calls.
+        let waiting = waiting.unwrap_or_default();
+        let is_a_subagents = known.iter().any(|(id, _)| !waiting.contains(id));
+        let counter = dialog.position().filter(|(_, total)| *total <= waiting.len() && !is_a_subagents);
+        if let Some(((shown, total), behind_ours)) = counter.zip(waiting.iter().rev().position(|id| id == self.call_id))
+        {
+            return match (total - shown).cmp(&behind_ours) {
+                Ordering::Greater => Sight::Queued,
+                Ordering::Less => Sight::Over,
+                Ordering::Equal if likeness == Likeness::Different => {
+                    Sight::Unsure("Its terminal shows another prompt")
+                }
+                Ordering::Equal => Sight::Ours(dialog),
             };
         }
-        let known = self.calls.dialogs(&self.session.session_id);
-        let is_known = known.iter().any(|(id, _)| id == self.call_id);
-        let has_rival =
-            known.iter().any(|(id, look)| id != self.call_id && look.compare(&dialog) != Likeness::Different);
         match likeness {
             Likeness::Different if has_rival && is_known => Sight::Queued,
             Likeness::Different => Sight::Unsure("Its terminal shows another prompt"),
@@ -150,10 +156,14 @@ impl Target<'_> {
         }
     }
 
-    /// The call's place among the calls of the current step, and their number. `None` if the transcript does not say.
-    fn position(&self) -> Option<Option<(usize, usize)>> {
+    /// The ids of the current step's calls. `None` if the transcript does not say.
+    fn waiting_calls(&self) -> Option<Vec<String>> {
         let waiting = progress::read_waiting_calls(Path::new(self.session.transcript_path.as_ref()?)).ok()?;
-        Some(waiting.iter().position(|call| call.id == self.call_id).map(|index| (index + 1, waiting.len())))
+        Some(waiting.into_iter().map(|call| call.id).collect())
+    }
+
+    fn is_missing_from(&self, waiting: Option<&[String]>) -> bool {
+        waiting.is_some_and(|waiting| !waiting.iter().any(|id| id == self.call_id))
     }
 
     fn is_like(&self, dialog: &Dialog) -> bool {
@@ -162,7 +172,7 @@ impl Target<'_> {
 
     fn is_over(&self) -> bool {
         if self.address.is_recorded {
-            return self.position() == Some(None);
+            return self.is_missing_from(self.waiting_calls().as_deref());
         }
         !self.calls.dialogs(&self.session.session_id).iter().any(|(id, _)| id == self.call_id)
     }

@@ -7,14 +7,24 @@ pub struct Dialog {
 }
 
 impl Dialog {
-    /// Only a dialog takes the place of the input line. A box with anything below it is a tool's output, which can
-    /// say anything, or what a suspended program left behind.
+    /// A dialog takes the place of the input line, and only Gemini CLI's own notes come below it. A box with anything
+    /// else below it is a tool's output, which can say anything, or what a suspended program left behind.
     pub fn on(screen: &str) -> Option<Self> {
-        let is_nothing = |line: &&str| line.is_empty() || line.trim_start().starts_with("Press Ctrl+O");
-        let mut lines = screen.lines().map(str::trim_end).rev().skip_while(is_nothing);
-        lines.next().filter(|line| line.starts_with('╰'))?;
+        let mut lines = screen.lines().map(str::trim_end).rev();
+        let mut lowest = Self::next_box(&mut lines)?;
+        if lowest.title().contains("update") && !lowest.has_a_dialogs_title() && lowest.entry(1).is_none() {
+            lowest = Self::next_box(&mut lines)?;
+        }
+        lowest.has_a_dialogs_title().then_some(lowest)
+    }
+
+    fn next_box<'a>(upwards: &mut impl Iterator<Item = &'a str>) -> Option<Self> {
+        let is_a_note = |line: &str| {
+            line.is_empty() || line.starts_with('⚠') || line.starts_with("   ") || line.starts_with(" Press Ctrl+O")
+        };
+        upwards.find(|line| !is_a_note(line)).filter(|line| line.starts_with('╰'))?;
         let mut rows = Vec::new();
-        for line in lines {
+        for line in upwards {
             if line.starts_with('╭') {
                 rows.reverse();
                 return Some(Self { rows });
@@ -24,16 +34,28 @@ impl Dialog {
         None
     }
 
+    fn has_a_dialogs_title(&self) -> bool {
+        ["? ", "Action Required", "Answer Questions", "Ready to start"]
+            .iter()
+            .any(|start| self.title().starts_with(start))
+    }
+
     pub(super) fn title(&self) -> &str {
         self.rows.first().map_or("", String::as_str)
     }
 
-    /// "2 of 3": which of the step's calls it is about.
-    pub fn position(&self) -> (usize, usize) {
-        let mut words = self.title().rsplit(' ');
-        let (total, of, place) = (words.next(), words.next(), words.next());
-        let counted = place.and_then(|place| place.parse().ok()).zip(total.and_then(|total| total.parse().ok()));
-        counted.filter(|_| of == Some("of")).unwrap_or((1, 1))
+    /// "2 of 3": which of the listed calls it is about. Beside a long title the counter wraps, and may not be legible.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        let above_code =
+            self.rows.iter().position(|row| row.starts_with('╭')).filter(|_| self.title().starts_with("? "));
+        let header = self.rows.get(..above_code.unwrap_or(1))?;
+        let text = header.join(" ");
+        match text.rsplit('…').next()?.split_whitespace().collect::<Vec<_>>()[..] {
+            [.., place, "of", total] => {
+                place.parse().ok().zip(total.parse().ok()).filter(|(place, total)| place <= total)
+            }
+            _ => (header.len() == 1).then_some((1, 1)),
+        }
     }
 
     /// The rows of the inner box that holds a command or a diff.
