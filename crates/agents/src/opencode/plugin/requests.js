@@ -97,10 +97,15 @@ export class Requests {
    */
   async stop(root) {
     root.interrupted = true;
-    const left = [...this.#pending.values()].filter(({ session }) => session.root === root);
-    for (const request of left) request.fate ??= "stopped";
+    const markPending = () => {
+      const left = [...this.#pending.values()].filter(({ session }) => session.root === root);
+      for (const request of left) request.fate ??= "stopped";
+      return left;
+    };
+    markPending();
     await post(this.http, `/session/${root.id}/abort`);
-    for (const { asked } of left) await this.#reject(asked);
+    // One may have been asked in the meantime.
+    for (const { asked } of markPending()) await this.#reject(asked);
   }
 
   /**
