@@ -3,8 +3,8 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { bash, paths, until } from "./harness";
-import { activeWindow, openXterm, recordResumes, SeatedSession, startTmux } from "./harness/seats";
+import { bash, paths } from "./harness";
+import { activeWindow, crash, openXterm, recordResumes, SeatedSession, startTmux } from "./harness/seats";
 import { test } from "./harness/test";
 
 test("each of two xterms is raised for its own session, by session or by request", async ({ desktop, inbox }) => {
@@ -193,12 +193,12 @@ test("Claude Code comes back with its conversation, also after it changed folder
   const before = await inbox.sessionIs("idle");
   expect(before.cwd).toMatch(/inner$/);
   await claude.rests(before);
-  process.kill(await until("its process", () => before.process?.pid), "SIGKILL");
-  await inbox.sessionIs("ended");
+  await crash(inbox, before);
 
   expect(await inbox.run("session.resume", { session_id: before.key })).toMatchObject({ started: true });
 
   const after = await inbox.sessionIs("idle");
   expect([after.key, after.process?.pid === before.process?.pid]).toEqual([before.key, false]);
   await terminal.shows("Words from before the crash.");
+  await crash(inbox, after);
 });

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Session } from "../../ui/src/api/generated";
 import type { Desktop } from "./desktop";
 import { FakeSession, permissionRequest } from "./fake-session";
 import type { Inbox } from "./inbox";
@@ -38,10 +39,16 @@ export class SeatedSession {
 
   async crash(): Promise<void> {
     await this.asks();
-    const find = async () => (await this.inbox.sessions()).find((one) => one.session_id === this.id);
-    process.kill(await until("its process", async () => (await find())?.process?.pid), "SIGKILL");
-    await until("the session to end", async () => (await find())?.status === "ended");
+    await crash(this.inbox, await this.inbox.run("session.get", { session_id: this.id }));
   }
+}
+
+/** Kills a session's process, and waits until the inbox knows. */
+export async function crash(inbox: Inbox, session: Session): Promise<void> {
+  if (!session.process) throw new Error("The session has no process");
+  process.kill(session.process.pid, "SIGKILL");
+  const status = async () => (await inbox.run("session.get", { session_id: session.key })).status;
+  await until("the session to end", async () => (await status()) === "ended");
 }
 
 /** A private tmux server with no session yet. */

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use chrono::{DateTime, FixedOffset, TimeDelta};
 use sayso_model::{InboxView, Kind, Notice, NoticeKind, RequestRow, Risk, Session, Settings, Timestamp};
 
+const FRESH_CRASH: TimeDelta = TimeDelta::minutes(1);
+
 /// The time with the local offset, which quiet hours need.
 pub type Now = DateTime<FixedOffset>;
 
@@ -51,6 +53,17 @@ pub fn items(view: &InboxView) -> Vec<(Key, Item<'_>)> {
 impl Item<'_> {
     pub fn is_request(&self) -> bool {
         matches!(self, Self::Requests(_))
+    }
+
+    /// At start-up, finished turns and notices are old news. Requests still wait, and a crash may be of this moment.
+    pub fn is_news_at_start(&self, now: Now) -> bool {
+        match self {
+            Self::Requests(_) => true,
+            Self::Turn(_) => false,
+            Self::Notice(notice) => {
+                notice.kind == NoticeKind::Crashed && now.to_utc() - notice.created_at < FRESH_CRASH
+            }
+        }
     }
 
     pub fn project(&self) -> Option<&str> {

@@ -89,8 +89,7 @@ impl<S: Source, B: Backend> Notifier<S, B> {
         let mut known = std::mem::take(&mut self.entries);
         let (mut timers, mut folded, mut has_folded_more) = (Vec::new(), Vec::new(), false);
         for (key, item) in &items {
-            // At start-up, finished turns and notices are old news. Requests still wait.
-            let status = if self.has_read || item.is_request() { Status::Due } else { Status::Announced };
+            let status = if self.has_read || item.is_news_at_start(now) { Status::Due } else { Status::Announced };
             let mut entry = known.remove(key).unwrap_or_else(|| Entry { status, ..Entry::default() });
             self.follow_changes(key, item, &mut entry).await;
             let hold = self.hold_back(key, item, &mut entry, settings, now).await;

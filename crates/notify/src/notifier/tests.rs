@@ -268,3 +268,16 @@ async fn a_crash_shows_its_reason_and_the_end_of_its_output_and_offers_logs_and_
     assert_eq!(desk.world().resumed, ["cam:1"]);
     assert_eq!(desk.world().opened, [Destination { logs: true, ..Destination::at(Some("cam:1".into()), None) }]);
 }
+
+#[tokio::test]
+async fn at_start_up_only_a_crash_of_the_last_minute_is_news() {
+    let desk = Desk::start(|world| {
+        let crash = |title, age| Notice {
+            kind: NoticeKind::Crashed,
+            created_at: world.now.to_utc() - TimeDelta::seconds(age),
+            ..notice(title)
+        };
+        world.notices = vec![crash("Fresh", 5), crash("Old", 61)];
+    });
+    assert_eq!(desk.await.texts(), ["Fresh"]);
+}
