@@ -91,7 +91,7 @@ impl Inbox {
         tokio::task::spawn_blocking(sayso_triage::Rules::built_in);
         inbox.recover_requests(config.grace).await?;
         inbox.resume_sessions().await?;
-        inbox.start_adapters();
+        inbox.start_adapters().await;
         inbox.in_background("forgetting old history", inbox.clone().forget_daily());
         Ok(inbox)
     }

@@ -6,8 +6,8 @@ use std::{
     path::Path,
 };
 
-use sayso_agents::{ConfigPlan, SUPPORTED};
-use sayso_model::Error;
+use sayso_agents::{ConfigPlan, SUPPORTED, Supported};
+use sayso_model::{AgentInfo, Error, Preview};
 use sayso_secrets::Secrets;
 use serde_json::{Value, json};
 
@@ -26,19 +26,53 @@ pub async fn ensure_permitted(context: &Context, action: &str) -> Done {
     }
 }
 
-pub fn connect(context: &Context, target: &AgentTarget, mcp: bool) -> Done {
+pub async fn connect(context: &Context, target: &AgentTarget, mcp: bool) -> Done {
     let agent = sayso_agents::find(&target.agent)?;
-    let plan = (agent.installer)().plan_connect(&context.host_options()?.hook_command(), mcp)?;
-    let done =
-        if plan.is_empty() { "Already connected.".to_owned() } else { format!("Connected. {}", agent.next_step) };
-    context.show(&apply(context, &plan, target.yes)?, |_| done);
+    let outcome = if has_gateway(agent) {
+        open_gateway(context, agent, target.yes).await?
+    } else {
+        apply(context, &(agent.installer)().plan_connect(&context.host_options()?.hook_command(), mcp)?, target.yes)?
+    };
+    context.show(&outcome, |outcome| match outcome["changed"].as_bool() {
+        Some(true) => format!("Connected. {}", agent.next_step),
+        _ => "Already connected.".to_owned(),
+    });
     Ok(())
 }
 
-pub fn disconnect(context: &Context, target: &AgentTarget) -> Done {
-    let plan = (sayso_agents::find(&target.agent)?.installer)().plan_disconnect()?;
-    let done = if plan.is_empty() { "It was not connected." } else { "Disconnected." };
-    context.show(&apply(context, &plan, target.yes)?, |_| done.to_owned());
+fn has_gateway(agent: &Supported) -> bool {
+    (agent.adapter)().gateway().is_some()
+}
+
+/// Only the inbox can open a port, so it makes the whole change.
+async fn open_gateway(context: &Context, agent: &Supported, yes: bool) -> Done<Value> {
+    if !sayso_host::core_is_running(&context.home) {
+        let name = agent.name;
+        let advice = "Start the app or `sayso serve`, then connect again";
+        return Err(Stop::new(Exit::Error, format!("No inbox is running, and {name} needs one to post to. {advice}")));
+    }
+    let proposed = json!({ "action": "agent.connect", "args": { "agent": agent.id } });
+    let preview: Preview = context.call("action.preview", proposed).await?;
+    let changes = !preview.files.is_empty();
+    agree(context, &preview, changes, yes)?;
+    let args = json!({ "agent": agent.id, "fingerprint": preview.fingerprint });
+    let info: AgentInfo = context.call("agent.connect", args).await?;
+    Ok(json!({ "changed": changes, "preview": preview, "agent": info }))
+}
+
+/// An inbox that starts later finds the configuration without Sayso, and leaves the port closed.
+async fn remove(context: &Context, agent: &Supported, yes: bool) -> Done<Value> {
+    let outcome = apply(context, &(agent.installer)().plan_disconnect()?, yes)?;
+    if has_gateway(agent) && sayso_host::core_is_running(&context.home) {
+        context.call::<AgentInfo>("agent.disconnect", json!({ "agent": agent.id })).await?;
+    }
+    Ok(outcome)
+}
+
+pub async fn disconnect(context: &Context, target: &AgentTarget) -> Done {
+    let outcome = remove(context, sayso_agents::find(&target.agent)?, target.yes).await?;
+    let done = if outcome["changed"] == true { "Disconnected." } else { "It was not connected." };
+    context.show(&outcome, |_| done.to_owned());
     Ok(())
 }
 
@@ -50,7 +84,7 @@ pub async fn uninstall(context: &Context, purge: bool, yes: bool) -> Done {
     let yes = yes || !io::stdin().is_terminal();
     let mut agents = serde_json::Map::new();
     for agent in SUPPORTED {
-        agents.insert(agent.id.to_owned(), apply(context, &(agent.installer)().plan_disconnect()?, yes)?);
+        agents.insert(agent.id.to_owned(), remove(context, agent, yes).await?);
     }
     if purge {
         confirm(&format!("Delete the history, settings, keys and logs in {}?", folder.display()), yes)?;
@@ -74,13 +108,19 @@ pub async fn uninstall(context: &Context, purge: bool, yes: bool) -> Done {
 fn apply(context: &Context, plan: &ConfigPlan, yes: bool) -> Done<Value> {
     let show = if context.json { tell } else { print };
     let preview = plan.preview();
-    if !(plan.is_empty() && preview.steps.is_empty()) {
-        show(&render::preview(&preview));
-    }
-    confirm("Make this change?", yes || plan.is_empty())?;
+    agree(context, &preview, !plan.is_empty(), yes)?;
     let backups = plan.apply()?;
     backups.iter().for_each(|backup| show(&format!("Backed up to {}", backup.display())));
     Ok(json!({ "changed": !plan.is_empty(), "preview": preview, "backups": backups }))
+}
+
+/// A preview that changes nothing may still carry warnings.
+fn agree(context: &Context, preview: &Preview, changes: bool, yes: bool) -> Done {
+    let show = if context.json { tell } else { print };
+    if changes || !preview.steps.is_empty() {
+        show(&render::preview(preview));
+    }
+    confirm("Make this change?", yes || !changes)
 }
 
 pub fn confirm(question: &str, yes: bool) -> Done {

@@ -53,8 +53,8 @@ async fn dispatch(context: &Context, command: Command) -> Done {
     match command {
         Command::Serve => serve::run(context).await,
         Command::Hook { .. } => Err(Stop::new(Exit::Usage, "`hook` takes no flags before it")),
-        Command::Connect { target, mcp } => connect::connect(context, &target, mcp),
-        Command::Disconnect(target) => connect::disconnect(context, &target),
+        Command::Connect { target, mcp } => connect::connect(context, &target, mcp).await,
+        Command::Disconnect(target) => connect::disconnect(context, &target).await,
         Command::Uninstall { purge, yes } => connect::uninstall(context, purge, yes).await,
         Command::Backup { file } => backups::back_up(context, file.as_deref()).await,
         Command::Restore { file, yes, .. } => backups::restore(context, file.as_deref(), yes).await,

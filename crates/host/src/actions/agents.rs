@@ -1,8 +1,8 @@
-use std::{future::ready, sync::Arc};
+use std::sync::Arc;
 
 use sayso_agents::{ConfigPlan, HookCommand, SUPPORTED, Supported};
 use sayso_inbox::{Action, ActionSpec, Call, NoInput};
-use sayso_model::{AgentInfo, Check, Connection, Result, Surface, Topic};
+use sayso_model::{AgentInfo, Check, Connection, Preview, Result, Surface, Topic};
 use sayso_store::sessions;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -19,14 +19,14 @@ pub(super) fn actions(command: HookCommand) -> Vec<Action> {
                 .about("Agents", "Adds Sayso's hooks to an agent's configuration, after backing it up.")
                 .summary(|input: &Change| format!("Connect {}", input.agent)),
             command.clone(),
-            |agent, command, input| (agent.installer)().plan_connect(command, input.mcp == Some(true)),
+            Direction::Connect,
         ),
         changing(
             ActionSpec::writes("agent.disconnect", "Disconnect an agent")
                 .about("Agents", "Removes Sayso's hooks and MCP server from an agent's configuration.")
                 .summary(|input: &Change| format!("Disconnect {}", input.agent)),
             command,
-            |agent, _, _| (agent.installer)().plan_disconnect(),
+            Direction::Disconnect,
         ),
         ActionSpec::reads("agent.list", "List agents")
             .about("Agents", "The agents that Sayso supports, and whether each is installed and connected.")
@@ -49,24 +49,51 @@ struct Change {
     fingerprint: Option<String>,
 }
 
-type Planner = fn(&Supported, &HookCommand, &Change) -> Result<ConfigPlan>;
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Connect,
+    Disconnect,
+}
 
-fn changing(spec: ActionSpec<Change>, command: Arc<HookCommand>, planner: Planner) -> Action {
+fn changing(spec: ActionSpec<Change>, command: Arc<HookCommand>, direction: Direction) -> Action {
     let previewed = command.clone();
     spec.only_on(&[Surface::App, Surface::Cli])
         .reserved_for_people()
-        .preview(move |_, input| {
-            let plan = sayso_agents::find(&input.agent).and_then(|agent| planner(agent, &previewed, &input));
-            ready(plan.map(|plan| plan.preview()))
-        })
-        .run(move |call, input| apply(call, input, command.clone(), planner))
+        .preview(move |call, input| preview(call, input, previewed.clone(), direction))
+        .run(move |call, input| apply(call, input, command.clone(), direction))
 }
 
-async fn apply(call: Call, input: Change, command: Arc<HookCommand>, planner: Planner) -> Result<AgentInfo> {
+fn plan(agent: &Supported, command: &HookCommand, input: &Change, direction: Direction) -> Result<ConfigPlan> {
+    match direction {
+        Direction::Connect => (agent.installer)().plan_connect(command, input.mcp == Some(true)),
+        Direction::Disconnect => (agent.installer)().plan_disconnect(),
+    }
+}
+
+async fn preview(call: Call, input: Change, command: Arc<HookCommand>, direction: Direction) -> Result<Preview> {
     let agent = sayso_agents::find(&input.agent)?;
-    let plan = planner(agent, &command, &input)?;
-    call.ensure_as_previewed(&plan.preview(), input.fingerprint.as_deref())?;
-    plan.apply()?;
+    match call.agent(agent.id)?.gateway() {
+        Some(gateway) if direction == Direction::Connect => gateway.preview().await,
+        _ => Ok(plan(agent, &command, &input, direction)?.preview()),
+    }
+}
+
+async fn apply(call: Call, input: Change, command: Arc<HookCommand>, direction: Direction) -> Result<AgentInfo> {
+    let agent = sayso_agents::find(&input.agent)?;
+    match call.agent(agent.id)?.gateway() {
+        Some(gateway) if direction == Direction::Connect => {
+            call.ensure_as_previewed(&gateway.preview().await?, input.fingerprint.as_deref())?;
+            gateway.open().await?;
+        }
+        gateway => {
+            let plan = plan(agent, &command, &input, direction)?;
+            call.ensure_as_previewed(&plan.preview(), input.fingerprint.as_deref())?;
+            plan.apply()?;
+            if let Some(gateway) = gateway {
+                gateway.close().await?;
+            }
+        }
+    }
     call.publish(Topic::Agents);
     describe(&call, agent, &command).await
 }
@@ -81,7 +108,13 @@ async fn list(call: Call, command: Arc<HookCommand>) -> Result<Vec<AgentInfo>> {
 
 async fn describe(call: &Call, agent: &Supported, command: &HookCommand) -> Result<AgentInfo> {
     let last_heard_at = sessions::last_heard(call.store().reader(), agent.id).await?;
-    Ok(AgentInfo { last_heard_at, enabled: call.settings().has_on(agent.id), ..(agent.installer)().status(command) })
+    let mut info = (agent.installer)().status(command);
+    if let Some(gateway) = call.agent(agent.id)?.gateway()
+        && let Some(problem) = gateway.problem().await
+    {
+        (info.connection, info.problem) = (Connection::Stale, Some(problem));
+    }
+    Ok(AgentInfo { last_heard_at, enabled: call.settings().has_on(agent.id), ..info })
 }
 
 #[derive(Deserialize, JsonSchema, TS)]

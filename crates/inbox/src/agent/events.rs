@@ -74,7 +74,7 @@ pub enum Happening {
 pub struct Ask {
     pub call: ToolCall,
     pub subject: Subject,
-    /// The other files of an edit. Each is rated, and the strictest verdict wins.
+    /// The other files of an edit, or the commands that a question names. Each is rated, and the strictest verdict wins.
     pub also: Vec<Subject>,
     pub words: Option<String>,
     /// Without a plain `approve` among them, nothing settles it automatically.

@@ -35,6 +35,11 @@ pub trait Agent: Send + Sync {
         None
     }
 
+    /// For an agent whose configuration names a way in that only a running core can open.
+    fn gateway(&self) -> Option<&dyn Gateway> {
+        None
+    }
+
     /// What a call would change on disk. It may block.
     fn preview(&self, _call: &ToolCall, _cwd: &Path) -> Option<Preview> {
         None
@@ -81,6 +86,11 @@ pub trait Agent: Send + Sync {
     /// Follows what no hook reports, for as long as the session lives. The core itself watches its process.
     async fn watch(&self, _session: Session, _observer: Observer) {}
 
+    /// Whether it says itself how its process ended, so that an exit in mid-turn need not be a crash.
+    fn reports_its_exit(&self) -> bool {
+        false
+    }
+
     /// Whether this process is a daemon that sessions share, so that a caller below it owns none of them.
     fn hosts_many_sessions(&self, _process: ProcessId) -> bool {
         false
@@ -96,6 +106,21 @@ pub trait Agent: Send + Sync {
 
     /// Gives the session a message as its user's own prompt, or says why it cannot.
     async fn send(&self, session: &Session, text: &str) -> Result<Steered>;
+}
+
+#[async_trait]
+pub trait Gateway: Send + Sync {
+    /// What [`Self::open`] would change.
+    async fn preview(&self) -> Result<Preview>;
+
+    /// Opens the way in and points the agent's configuration at it. It is safe to repeat.
+    async fn open(&self) -> Result<()>;
+
+    /// Closes it for good, once the configuration no longer names it.
+    async fn close(&self) -> Result<()>;
+
+    /// Why the agent cannot get through although it is configured to. It waits for the first try at listening.
+    async fn problem(&self) -> Option<String>;
 }
 
 #[derive(Debug, Clone, Copy, Default)]

@@ -63,13 +63,19 @@ impl Reporter {
 }
 
 impl Inbox {
-    pub(crate) fn start_adapters(&self) {
+    pub(crate) async fn start_adapters(&self) {
         for agent in &self.0.agents {
             let reporter = Reporter { inbox: self.clone(), agent: agent.clone() };
             self.in_background("listening to an agent", async move {
                 reporter.agent.clone().listen(reporter).await;
                 Ok(())
             });
+        }
+        // An agent that does not retry must find its way in open as soon as the core says that it is ready.
+        for gateway in self.0.agents.iter().filter_map(|agent| agent.gateway()) {
+            if let Some(problem) = gateway.problem().await {
+                tracing::warn!(problem);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! An agent asks: the rated request is settled automatically or put before the person.
 
-use sayso_model::{Kind, Request, Response, Result, Session};
+use sayso_model::{Kind, Reason, Request, Response, Result, Session};
 use sayso_store::requests;
 use sayso_triage::Layer;
 
@@ -51,7 +51,6 @@ impl Inbox {
     ) -> Result<Option<Request>> {
         let Assessed { ask, project, settings, verdict, preview } = assessed;
         let mut request = draft::new(id, ask.subject, ask.call.input, session.agent_name.clone(), Some(session));
-        draft::mention_others(&mut request, ask.also.len());
         request.call_id = ask.call.id;
         request.row.expires_at = ask.hides_prompt.then(|| draft::after(&request, settings.hand_back_secs.get()));
         (request.body.subagent_id, request.row.subagent) =
@@ -66,15 +65,16 @@ impl Inbox {
         }
         if request.row.kind != Kind::Permission {
             // A yes to a question can run something too, and then its risk decides who may say it.
-            if !ask.concerns.is_empty() {
-                request.row.risk = ask.concerns.iter().map(|concern| concern.risk).max();
-                let is_a_concern = |rule: &str| ask.concerns.iter().any(|concern| concern.rule == rule);
-                request.body.reasons = verdict.reasons.into_iter().filter(|why| is_a_concern(&why.rule)).collect();
+            if !ask.concerns.is_empty() || !ask.also.is_empty() {
+                request.row.risk = Some(verdict.risk);
+                let reasons = verdict.reasons.into_iter().filter(|why| why.rule != "question" && why.rule != "plan");
+                request.body.reasons = reasons.map(|why| Reason { span: None, ..why }).collect();
             }
             self.admit(&request).await?;
             return Ok(None);
         }
 
+        draft::mention_others(&mut request, ask.also.len());
         request.body.leaves_sandbox = ask.leaves_sandbox;
         request.row.risk = Some(verdict.risk);
         request.row.signature = Some(grants::signature(&request, &project));

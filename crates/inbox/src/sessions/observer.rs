@@ -75,7 +75,8 @@ impl Inbox {
         match observation {
             Observation::ProcessExited { process, was_seen_alive } if session.process == Some(process) => {
                 self.end_session(&mut session).await?;
-                if was_seen_alive && stored.status != SessionStatus::Idle {
+                let is_explained = self.agent(&session.agent).is_ok_and(|agent| agent.reports_its_exit());
+                if was_seen_alive && stored.status != SessionStatus::Idle && !is_explained {
                     let output = self.last_entries(&stored, ENTRIES_IN_A_CRASH_NOTICE).await.unwrap_or_default();
                     self.tell_about(&stored, crash(&stored, output)).await?;
                 }
