@@ -102,8 +102,10 @@ fn question(question: &Question) -> String {
     let mut out = format!("{}{}\n", question.text, if question.multiple { " (choose any)" } else { "" });
     for (number, option) in (1..).zip(&question.options) {
         let description = option.description.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
-        let _ = writeln!(out, "  {number}. {}", visible_line(&format!("{}{description}", option.label)));
+        let key = option.key.clone().unwrap_or_else(|| format!("{number}"));
+        let _ = writeln!(out, "  {}", visible_line(&format!("{key}. {}{description}", option.label)));
     }
+    out.extend(question.context.as_ref().map(|context| format!("\n{context}\n")));
     out
 }
 

@@ -1,6 +1,6 @@
 //! `sayso reply`: what the typed words mean for a request. What could mean two things is an error.
 
-use sayso_model::{Question, Reach, Remember, Request, Response, Subject};
+use sayso_model::{Question, QuestionOption, Reach, Remember, Request, Response, ResponseKind, Subject};
 
 use crate::{
     arguments::Reply,
@@ -42,8 +42,14 @@ pub fn response(reply: &Reply, request: &Request) -> Done<Response> {
         ));
     }
     let (variant, message) = (reply.variant.clone(), reply.message.clone());
-    let response = match (&request.body.subject, Word::of(text)) {
-        (Subject::Questions { questions }, word) if message.is_none() => to_questions(questions, text, word)?,
+    let takes_answers = request.body.choices.iter().any(|choice| choice.response == ResponseKind::Answer);
+    let can_be_declined = request.body.choices.iter().any(|choice| choice.response == ResponseKind::Reject);
+    let word = Word::of(text).filter(|word| *word == Word::Yes || can_be_declined || !takes_answers);
+    let response = match (&request.body.subject, word) {
+        // A question with no free text and no options is a confirmation, and is answered as a permission is.
+        (Subject::Questions { questions }, word) if message.is_none() && takes_answers => {
+            to_questions(questions, text, word)?
+        }
         // One word is more likely a mistyped yes than a request for changes.
         (Subject::Plan { .. }, None) if text.contains(' ') || !text.is_ascii() => {
             Response::RequestChanges { text: text.to_owned() }
@@ -121,7 +127,14 @@ fn choose(question: &Question, text: &str) -> Done<Vec<String>> {
 fn option(question: &Question, text: &str) -> Done<Option<String>> {
     let options = &question.options;
     let by_label = options.iter().position(|option| option.label.to_lowercase() == text.to_lowercase());
+    let is_key = |option: &QuestionOption| option.key.as_ref().is_some_and(|key| key.eq_ignore_ascii_case(text));
+    let by_key = options.iter().position(is_key);
+    let has_own_numbers = options.iter().filter_map(|option| option.key.as_ref()).any(|key| key.parse::<u32>().is_ok());
     let position = match text.to_ascii_lowercase().as_bytes() {
+        _ if by_key.is_some() => by_key,
+        // A menu that counts from 0 or from 3 has no option 2 just because it has a second one.
+        [b'0'..=b'9', ..] if has_own_numbers => None,
+        [b'a'..=b'z'] if !has_own_numbers && options.iter().any(|option| option.key.is_some()) => None,
         [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
         _ => text.parse::<usize>().ok().and_then(|number| number.checked_sub(1)),
     };
@@ -139,8 +152,6 @@ fn option(question: &Question, text: &str) -> Done<Option<String>> {
 
 #[cfg(test)]
 mod tests {
-    use sayso_model::QuestionOption;
-
     use super::*;
 
     fn answer(labels: &[&str], text: &str) -> Result<Vec<String>, String> {
