@@ -1,5 +1,6 @@
 //! One module for each coding agent, and what they share.
 
+pub mod cam;
 pub mod claude_code;
 pub mod codex;
 pub mod config;
@@ -73,7 +74,7 @@ impl Supported {
 }
 
 pub const SUPPORTED: &[Supported] =
-    &[claude_code::SUPPORTED, codex::SUPPORTED, opencode::SUPPORTED, gemini_cli::SUPPORTED];
+    &[claude_code::SUPPORTED, codex::SUPPORTED, opencode::SUPPORTED, gemini_cli::SUPPORTED, cam::SUPPORTED];
 
 pub fn find(id: &str) -> Result<&'static Supported> {
     SUPPORTED.iter().find(|agent| agent.id.eq_ignore_ascii_case(id)).ok_or_else(|| {

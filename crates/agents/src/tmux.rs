@@ -75,6 +75,11 @@ impl Pane {
         BTreeMap::from([("TMUX".into(), format!("{},0,0", self.socket)), ("TMUX_PANE".into(), self.id.clone())])
     }
 
+    /// The name of the program in the foreground.
+    pub async fn program(&self) -> Result<String> {
+        Ok(self.run(&["display-message", "-p", "-t", &self.id, "#{pane_current_command}"], "").await?.trim().into())
+    }
+
     /// The visible text, with its colours as escape codes.
     pub async fn screen(&self) -> Result<String> {
         self.run(&["capture-pane", "-p", "-e", "-t", &self.id], "").await

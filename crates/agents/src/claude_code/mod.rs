@@ -8,7 +8,7 @@ pub mod install;
 mod replies;
 pub mod sample;
 mod status_file;
-mod terminal;
+pub(crate) mod terminal;
 pub mod tools;
 pub mod transcript;
 

@@ -9,7 +9,7 @@ use crate::{escapes::without_escapes, tmux::Pane};
 const PROMPT_MARK: char = '❯';
 const DIM: &str = "\x1b[2m";
 /// At the start of a prompt these run a shell command or a slash command, or switch to another input mode.
-const COMMAND_MARKS: [char; 5] = ['!', '/', '#', '&', '?'];
+pub(crate) const COMMAND_MARKS: [char; 5] = ['!', '/', '#', '&', '?'];
 
 pub(super) async fn interrupt(session: &Session) -> Result<()> {
     let pane = Pane::of(session).await?;
@@ -34,7 +34,7 @@ pub(super) async fn type_prompt(session: &Session, text: &str) -> Result<()> {
 }
 
 /// The input line lies between two rules. A placeholder in it is dim.
-fn shows_an_empty_prompt(screen: &str) -> bool {
+pub(crate) fn shows_an_empty_prompt(screen: &str) -> bool {
     let lines: Vec<&str> = screen.lines().collect();
     let is_rule = |line: &str| without_escapes(line).trim().starts_with("───");
     let boxed = lines.windows(3).rev().find(|lines| is_rule(lines[0]) && is_rule(lines[2]));

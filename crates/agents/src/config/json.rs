@@ -51,6 +51,15 @@ impl JsonDocument {
         &self.file.path
     }
 
+    /// The file as it was before Sayso was added, if that can still be read.
+    pub fn original(&self) -> Option<Self> {
+        Self::of(ConfigFile { text: self.file.original(), ..self.file.clone() }).ok()
+    }
+
+    pub fn has_byte_order_mark(&self) -> bool {
+        self.file.text.as_deref().is_some_and(|text| text.starts_with(BOM))
+    }
+
     /// The value at `path`, or null.
     pub fn get(&self, path: &[Step]) -> Result<Value> {
         Ok(self.find(&self.root()?, path)?.cloned().map(Value::from).unwrap_or_default())
@@ -110,7 +119,7 @@ impl JsonDocument {
 
     /// After a removal from `path`: drops the containers that this emptied, unless the file had them before Sayso came.
     pub fn prune(&mut self, path: &[Step]) -> Result<()> {
-        let original = Self::of(ConfigFile { text: self.file.original(), ..self.file.clone() }).ok();
+        let original = self.original();
         for path in (0..=path.len()).rev().map(|length| &path[..length]) {
             let inside = self.container(&self.root()?, path)?.inside;
             if !self.text[inside.clone()].trim().is_empty() {
@@ -139,7 +148,7 @@ impl JsonDocument {
         let after = if self.text == with_root(original.as_deref()) && !is_original {
             original
         } else {
-            Some(format!("{}{}", if before.is_some_and(|text| text.starts_with(BOM)) { BOM } else { "" }, self.text))
+            Some(format!("{}{}", if self.has_byte_order_mark() { BOM } else { "" }, self.text))
         };
         let masked = |text: Option<&str>| text.map(|text| mask(&mend(without_bom(Some(text))), ours));
         let (shown_before, shown_after) = (masked(before), masked(after.as_deref()));

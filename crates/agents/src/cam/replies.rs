@@ -1,0 +1,197 @@
+//! Takes an answer, a message or a stop to an agent.
+//!
+//! Invariant: keys go to a pane only right after it was read, and only if it showed what they are meant for.
+
+use std::time::Duration;
+
+use sayso_model::{
+    ActorKind, Error, ErrorCode, Kind, Request, Result, Route as Way, Session, Steered, Subject, redaction::redact,
+};
+use tokio::time::{Instant, sleep};
+
+use super::{
+    cam_serve::CamServe,
+    dialog::Call,
+    files::Record,
+    keys::{Keys, Reply},
+    route::{HISTORY_LINES, Route},
+    screen::Screen,
+    sought::Sought,
+};
+use crate::{
+    claude_code::terminal::{COMMAND_MARKS, shows_an_empty_prompt},
+    tmux::Pane,
+};
+
+/// A hook's event comes before its prompt, and a rule answers at once.
+const TIME_TO_APPEAR: chrono::Duration = chrono::Duration::seconds(10);
+/// A dialog ignores keys in its first moments.
+const TIME_TO_ARM: Duration = Duration::from_millis(700);
+const TIME_TO_REACT: Duration = Duration::from_secs(5);
+const LOOK_EVERY: Duration = Duration::from_millis(200);
+const SHELLS: [&str; 9] = ["sh", "bash", "zsh", "fish", "dash", "ksh", "tcsh", "nu", "pwsh"];
+
+pub(super) async fn deliver(agent_id: &str, request: &Request, reply: &Reply<'_>) -> Result<()> {
+    let (sought, record) = (Sought::of(request)?, Record::of(agent_id));
+    let call = (request.row.kind == Kind::Permission).then(|| Call::of(request));
+    let is_a_persons = request.row.decided_by.as_ref().is_some_and(|actor| actor.kind == ActorKind::Person);
+    // What nobody has looked at must be on screen to the letter.
+    let is_on = |screen: &Screen| match &call {
+        Some(call) if !is_a_persons => call.is_asked_on(screen),
+        call => sought.is_on(screen, call.as_ref()),
+    };
+    loop {
+        match Route::to(agent_id, &record).await? {
+            Route::Team(member) => return member.tell(reply.text()),
+            Route::Pane(pane) => {
+                if sought.pane.is_some_and(|first| sayso_ipc::process::identify(pane.pid()) != Some(first)) {
+                    return Err(Error::unavailable("Its tmux session now holds another program, so nothing was typed"));
+                }
+                let mut screen = read(&pane).await?;
+                if screen.menu().is_some() && is_young(request) {
+                    sleep(TIME_TO_ARM).await;
+                    screen = read(&pane).await?;
+                }
+                if is_on(&screen) {
+                    return answer(&pane, &screen, reply).await;
+                }
+                // The agent's own hook may have allowed it too, and then no prompt ever comes.
+                if !is_a_persons && !is_young(request) && screen.has_input_box {
+                    return Err(Error::new(ErrorCode::AlreadyDecided, "Its terminal shows no prompt"));
+                }
+            }
+            Route::ThroughCam(no_tmux) => {
+                let through_cam = answer_through_cam(agent_id, request, reply, &is_on).await;
+                if through_cam.map_err(|error| Error::unavailable(format!("{no_tmux}, and {error}")))? {
+                    return Ok(());
+                }
+            }
+        }
+        if sought.was_seen && is_a_persons {
+            let moved_on = "Its terminal no longer shows this request, so nothing was typed";
+            return Err(Error::new(ErrorCode::AlreadyDecided, moved_on));
+        }
+        if !is_young(request) {
+            return Err(Error::unavailable("Its terminal does not show this request, so nothing was typed"));
+        }
+        sleep(LOOK_EVERY).await;
+    }
+}
+
+fn is_young(request: &Request) -> bool {
+    sayso_model::now() - request.row.created_at < TIME_TO_APPEAR
+}
+
+async fn read(pane: &Pane) -> Result<Screen> {
+    Ok(Screen::of(&pane.text_with_history(HISTORY_LINES).await?))
+}
+
+async fn answer(pane: &Pane, screen: &Screen, reply: &Reply<'_>) -> Result<()> {
+    let key = match reply.keys_for(screen)? {
+        Keys::Line(text) => return type_line(pane, screen, &text).await,
+        Keys::MenuKey(key) => key,
+    };
+    pane.type_keys(&key).await?;
+    // An Enter too many would answer the next prompt, so only a menu that has plainly waited for one gets it.
+    let (before, deadline) = (screen.content(), Instant::now() + TIME_TO_REACT);
+    loop {
+        sleep(LOOK_EVERY).await;
+        let Ok(now) = read(pane).await else { return Ok(()) };
+        let has_echoed = now.content() == format!("{before}{key}");
+        if !has_echoed && now.content() != before {
+            return Ok(());
+        }
+        let is_under_cursor = now.menu().into_iter().flatten().any(|option| option.has_cursor && option.key == key);
+        match (has_echoed, Instant::now() >= deadline) {
+            (true, _) => return pane.press("Enter").await,
+            (false, true) if is_under_cursor => return pane.press("Enter").await,
+            (false, true) => return Err(Error::unavailable(format!("Its menu did not take the key {key}"))),
+            (false, false) => {}
+        }
+    }
+}
+
+async fn type_line(pane: &Pane, screen: &Screen, text: &str) -> Result<()> {
+    if screen.has_input_box && text.starts_with(COMMAND_MARKS) {
+        return Err(Error::unavailable("Its terminal would take this text for a command"));
+    }
+    if screen.has_draft && !shows_an_empty_prompt(&pane.screen().await?) {
+        return Err(Error::unavailable("Something is already typed in its terminal"));
+    }
+    pane.submit_line(text).await
+}
+
+/// False if the terminal does not show the request.
+async fn answer_through_cam(
+    agent_id: &str,
+    request: &Request,
+    reply: &Reply<'_>,
+    is_on: &(impl Fn(&Screen) -> bool + Sync),
+) -> Result<bool> {
+    if is_secret(request, reply) {
+        return Err(Error::unavailable("`cam serve` would show a secret in the list of processes"));
+    }
+    let mut cam = CamServe::start(agent_id).await?;
+    let screen = Screen::of(&cam.screen().await?);
+    if !is_on(&screen) {
+        return Ok(false);
+    }
+    match reply.keys_for(&screen)? {
+        Keys::Line(text) if screen.has_draft || (screen.has_input_box && text.starts_with(COMMAND_MARKS)) => {
+            Err(Error::unavailable("its terminal would not take the text as it is"))
+        }
+        Keys::Line(text) => cam.submit(&text).await.map(|()| true),
+        Keys::MenuKey(_) => Err(Error::unavailable("`cam serve` adds an Enter, which could answer the next menu")),
+    }
+}
+
+pub(super) fn is_secret(request: &Request, reply: &Reply) -> bool {
+    let (Subject::Questions { questions }, Reply::Text(text)) = (&request.body.subject, reply) else { return false };
+    questions.iter().any(|question| question.secret) || redact(text).value != *text
+}
+
+pub(super) async fn send(session: &Session, text: &str) -> Result<Steered> {
+    let pane = match route(session).await? {
+        Route::Pane(pane) => pane,
+        Route::ThroughCam(no_tmux) => return Err(no_tmux),
+        Route::Team(member) => {
+            member.tell(text)?;
+            let note = "Put in its team inbox. It reads that between turns, as a message and not as your own prompt.";
+            return Ok(Steered::weakly(Way::Agent, note));
+        }
+    };
+    let screen = read(&pane).await?;
+    let shows_a_prompt = screen.lines.last().is_some_and(|line| matches!(line.text.as_str(), ">" | "❯" | "›"));
+    // A shell's prompt looks the same, and would run the message.
+    if !screen.has_input_box && (!shows_a_prompt || SHELLS.contains(&pane.program().await?.as_str())) {
+        return Err(Error::unavailable("Its terminal shows no empty prompt"));
+    }
+    type_line(&pane, &screen, text).await?;
+    Ok(Steered::by(Way::Terminal, "Typed into its terminal, as your own prompt."))
+}
+
+pub(super) async fn interrupt(session: &Session) -> Result<Steered> {
+    let pane = match route(session).await? {
+        Route::Pane(pane) => pane,
+        Route::ThroughCam(no_tmux) => return Err(no_tmux),
+        Route::Team(_) => return Err(Error::unavailable("A team member's inbox cannot stop it")),
+    };
+    let text = pane.text().await?.to_lowercase();
+    let mut bottom = text.trim_end().lines().rev().take(8);
+    if !bottom.any(|line| line.contains("esc to interrupt") || line.contains("esc to cancel")) {
+        return Err(Error::unavailable("Its terminal shows no turn that Esc would stop"));
+    }
+    pane.press("Escape").await?;
+    Ok(Steered::by(Way::Terminal, "Interrupted in its terminal."))
+}
+
+/// A later session of the same name is another agent.
+pub(super) async fn route(session: &Session) -> Result<Route> {
+    let route = Route::to(&session.session_id, &Record::of(&session.session_id)).await?;
+    match (&route, session.process) {
+        (Route::Pane(pane), Some(first)) if sayso_ipc::process::identify(pane.pid()) != Some(first) => {
+            Err(Error::unavailable("Its tmux session now holds another program"))
+        }
+        _ => Ok(route),
+    }
+}
