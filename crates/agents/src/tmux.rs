@@ -173,6 +173,16 @@ pub fn on_one_line(text: &str) -> String {
     text.trim_end_matches(['\r', '\n']).replace("\r\n", " ").replace(['\r', '\n', '\t'], " ")
 }
 
+/// An app that the Finder starts has none of Homebrew's folders on its PATH.
+pub fn command(program: &str) -> Command {
+    let mut command = Command::new(program);
+    if cfg!(target_os = "macos") {
+        let path = std::env::var("PATH").unwrap_or_else(|_| "/usr/bin".to_owned());
+        command.env("PATH", format!("{path}:/opt/homebrew/bin:/usr/local/bin"));
+    }
+    command
+}
+
 fn pane_number(id: &str) -> Option<u32> {
     id.strip_prefix('%')?.parse().ok()
 }
@@ -188,7 +198,7 @@ fn lock_of(socket: &str, id: &str) -> Arc<Lock> {
 
 async fn run(socket: Option<&str>, arguments: &[&str], input: &str) -> Result<String> {
     let running = async {
-        let mut tmux = Command::new("tmux");
+        let mut tmux = command("tmux");
         tmux.arg("-u").args(socket.iter().flat_map(|socket| ["-S", *socket])).args(arguments).kill_on_drop(true);
         let mut child = tmux.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         if let Some(mut stdin) = child.stdin.take() {

@@ -6,7 +6,7 @@ use sayso_model::{Error, Result, limits};
 use serde_json::{Value, json};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines, Take},
-    process::{Child, ChildStdin, ChildStdout, Command},
+    process::{Child, ChildStdin, ChildStdout},
 };
 
 use super::route::HISTORY_LINES;
@@ -26,7 +26,7 @@ pub(super) struct CamServe {
 impl CamServe {
     /// CAM gives tmux a plain name, which tmux also takes for a prefix. So no other session may begin with it.
     pub async fn start(agent_id: &str) -> Result<Self> {
-        let mut cam = Command::new("cam");
+        let mut cam = tmux::command("cam");
         cam.arg("serve").kill_on_drop(true).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = cam.spawn().map_err(|error| failure(format_args!("cannot be started: {error}")))?;
         let (input, output) = process.stdin.take().zip(process.stdout.take()).ok_or_else(|| failure("has no pipes"))?;

@@ -56,10 +56,6 @@ impl JsonDocument {
         Self::of(ConfigFile { text: self.file.original(), ..self.file.clone() }).ok()
     }
 
-    pub fn has_byte_order_mark(&self) -> bool {
-        self.file.text.as_deref().is_some_and(|text| text.starts_with(BOM))
-    }
-
     /// The value at `path`, or null.
     pub fn get(&self, path: &[Step]) -> Result<Value> {
         Ok(self.find(&self.root()?, path)?.cloned().map(Value::from).unwrap_or_default())

@@ -252,6 +252,7 @@ fn without_tmux_a_reply_goes_through_cam_serve_if_that_is_safe() {
     let mut cam = Cam::connected();
     let program = cam.write("bin/cam", include_str!("samples/cam/serve.sh"));
     cam.kill();
+    std::os::unix::fs::symlink("/bin/sh", cam.path("bin/sh")).unwrap();
     let path = cam.path("bin").display().to_string();
     cam.environment.push(("PATH", path));
     cam.start();
