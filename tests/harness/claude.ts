@@ -14,6 +14,12 @@ const KEY = "a-dummy-key-for-the-scripted-model";
 /** What Claude Code's own permission dialog always says. */
 export const DIALOG = "Do you want to proceed?";
 
+interface Start {
+  mode?: string;
+  seesTmux?: boolean;
+  tmuxSession?: string;
+}
+
 /** The real Claude Code, connected by `sayso connect`, with a scripted model behind it. */
 export class Claude {
   private constructor(
@@ -36,9 +42,14 @@ export class Claude {
   }
 
   /** Starts an interactive session on a first prompt. The model cannot play `auto` mode's safety check. */
-  start(prompt: string, { mode = "default", seesTmux = true } = {}): Promise<Terminal> {
+  start(prompt: string, { mode = "default", seesTmux = true, tmuxSession }: Start = {}): Promise<Terminal> {
     const wrapper = seesTmux ? [] : ["env", "-u", "TMUX", "-u", "TMUX_PANE"];
-    return Terminal.start(this.sandbox, [...wrapper, paths.claude, "--permission-mode", mode, prompt], this.env);
+    return Terminal.start(
+      this.sandbox,
+      [...wrapper, paths.claude, "--permission-mode", mode, prompt],
+      this.env,
+      tmuxSession,
+    );
   }
 
   /** Starts `claude -p`. */

@@ -1,6 +1,7 @@
 // Everything but `test`, which needs the test runner.
 
 export { App } from "./app";
+export { Cam } from "./cam";
 export { Claude, DIALOG } from "./claude";
 export { Codex, CODEX_DIALOG, escalated, patch } from "./codex";
 export { Desktop } from "./desktop";

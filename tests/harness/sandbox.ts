@@ -14,6 +14,7 @@ export class Sandbox {
     HOME: this.home,
     SAYSO_HOME: join(this.folder, "data"),
     TMPDIR: this.makeFolder("tmp"),
+    TMUX_TMPDIR: this.folder,
     XDG_RUNTIME_DIR: this.makeFolder("run"),
     LC_ALL: "C.UTF-8",
     SHELL: "/bin/bash",

@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { userInfo } from "node:os";
 import { join } from "node:path";
 import type { Sandbox } from "./sandbox";
 import { matches, until } from "./wait";
@@ -7,12 +8,23 @@ import { matches, until } from "./wait";
 export class Terminal {
   private readonly socket: string;
 
-  private constructor(private readonly sandbox: Sandbox) {
-    this.socket = join(sandbox.folder, `tmux-${crypto.randomUUID().slice(0, 8)}`);
+  private constructor(
+    private readonly sandbox: Sandbox,
+    isDefault: boolean,
+  ) {
+    this.socket = isDefault
+      ? join(sandbox.makeFolder(`tmux-${String(userInfo().uid)}`), "default")
+      : join(sandbox.folder, `tmux-${crypto.randomUUID().slice(0, 8)}`);
   }
 
-  static async start(sandbox: Sandbox, command: string[], env: Record<string, string>): Promise<Terminal> {
-    const terminal = new Terminal(sandbox);
+  /** With a `name`, the server is the sandbox's default one, where CAM would start a session. A test can have one. */
+  static async start(
+    sandbox: Sandbox,
+    command: string[],
+    env: Record<string, string>,
+    name?: string,
+  ): Promise<Terminal> {
+    const terminal = new Terminal(sandbox, name !== undefined);
     const config = sandbox.write(
       "tmux.conf",
       "set -g remain-on-exit on\nset -g exit-empty off\nset -s escape-time 0\n",
@@ -26,6 +38,7 @@ export class Terminal {
       "-PF",
       "#{pane_pid}",
       ...size,
+      ...(name === undefined ? [] : ["-s", name]),
       "-c",
       sandbox.project,
       ...command,
