@@ -21,6 +21,12 @@ const yourTurn = (inbox: Inbox, words: string) =>
     (await inbox.run("inbox.get", {})).your_turn.find((session) => session.last_message === words),
   );
 
+const joined = (inbox: Inbox) =>
+  until("every check to pass, with the daemon joined", async () => {
+    const checks = await inbox.run("agent.check", { agent: "codex" });
+    return checks.every(({ ok }) => ok) && checks.some(({ detail }) => detail.includes("has joined its daemon"));
+  });
+
 test("a command shows once, beside Codex's own prompt, and is allowed or denied", async ({ codex, inbox, sandbox }) => {
   await inbox.serve();
   const quoted = `touch 'a b' "$HOME/c" && echo it\\'s !`;
@@ -67,7 +73,7 @@ test("a command shows once, beside Codex's own prompt, and is allowed or denied"
   ]);
   expect(entries.at(-2)).toMatchObject({ type: "tool_result", is_error: true });
   expect(entries.at(-1)).toMatchObject({ type: "agent", text: "All over." });
-  expect(await inbox.cli("doctor")).toContain("Sayso has joined its daemon");
+  await joined(inbox);
 });
 
 test("an edit that waited before Sayso started has its diff, and every path is rated", async ({ codex, inbox }) => {
@@ -112,6 +118,31 @@ test("questions and MCP calls are answered from the inbox", async ({ codex, inbo
   expect((await inbox.notices()).map(({ title }) => title)).toEqual(["It is blue"]);
 });
 
+test("a secret answer reaches the model, and is not stored", async ({ codex, inbox }) => {
+  await inbox.serve();
+  codex.model.will(tool("request_user_input", { questions: [{ ...COLOR, isSecret: true }] }));
+  await codex.start("Ask me");
+  const request = await inbox.asked("Which color?");
+
+  await inbox.cli("reply", "ultraviolet", request.id);
+
+  await codex.model.received("ultraviolet");
+  expect(JSON.stringify(await inbox.reaches(request, "executed"))).not.toContain("ultraviolet");
+});
+
+test("a subagent's request belongs to the session that started it", async ({ codex, inbox, sandbox }) => {
+  await inbox.serve();
+  codex.model.will(tool("multi_agent_v1.spawn_agent", { message: "Do the errand" }));
+  codex.model.will({ ...escalated("touch errand"), when: "Do the errand" });
+  await codex.start("Delegate");
+  const request = await inbox.asked("touch errand");
+
+  expect(request).toMatchObject({ session_title: "Delegate", subagent: "subagent" });
+  await inbox.cli("reply", "y", request.id);
+  await inbox.reaches(request, "executed");
+  expect([sandbox.projectHas("errand"), (await inbox.sessions()).length]).toEqual([true, 1]);
+});
+
 test("an answer in the terminal clears the card, also while Sayso restarts", async ({ codex, inbox, sandbox }) => {
   let core = await inbox.serve();
   codex.model.will(escalated("touch first"), escalated("touch second"), escalated("touch third"));
@@ -132,7 +163,7 @@ test("an answer in the terminal clears the card, also while Sayso restarts", asy
   const third = await inbox.asked("touch third");
   await core.stop();
   await inbox.serve();
-  await until("the daemon to be joined", () => inbox.cli("doctor"));
+  await joined(inbox);
   await inbox.cli("reply", "y", third.id);
 
   await inbox.reaches(third, "executed");
@@ -160,6 +191,17 @@ test("a session takes a follow-up, and its turn can be stopped", async ({ codex,
   expect((await inbox.run("session.stop", session)).route).toBe("request");
   await terminal.shows(/interrupted[^]*interrupted/);
   expect([codex.model.inputs.length, sandbox.projectHas("stopped")]).toEqual([3, false]);
+});
+
+test("a question asked in passing is a notice", async ({ codex, inbox }) => {
+  await inbox.serve();
+  const questions = [{ title: "Which color?", options: ["Red", "Blue"] }];
+  codex.model.will(escalated("touch first"), tool("request_user_input_async", { questions }));
+  await codex.start("Paint it", { model: "gpt-6.3-astra" });
+  await inbox.cli("reply", "y", (await inbox.asked("touch first")).id);
+
+  await yourTurn(inbox, "Done.");
+  expect(await inbox.notices()).toMatchObject([{ body: "Which color? (Red, Blue)" }]);
 });
 
 test("only a terminal that can be told from the others is the session's", async ({ codex, inbox }) => {

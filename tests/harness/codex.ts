@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Inbox } from "./inbox";
 import { Model, tool, type Turn } from "./model";
@@ -48,19 +48,21 @@ export class Codex {
     if (this.daemon?.running) return this.daemon;
     const daemon = this.sandbox.start(paths.codex, ["app-server", "--listen", "unix://"], { env: ENV });
     this.daemon = daemon;
-    // Unless it is asked to stop, it leaves its socket in a folder outside the sandbox.
-    this.sandbox.onClose(() => daemon.stop().catch(() => undefined));
-    const socket = join(this.sandbox.home, ".codex/app-server-control/app-server-control.sock");
+    const link = join(this.sandbox.home, ".codex/app-server-control/app-server-control.sock");
     await until("Codex's daemon to listen", async () => {
-      return existsSync(socket) && this.sandbox.run(paths.codex, ["app-server", "daemon", "version"]);
+      return existsSync(link) && this.sandbox.run(paths.codex, ["app-server", "daemon", "version"]);
     });
+    // The socket itself lies outside the sandbox.
+    const socket = realpathSync(link);
+    this.sandbox.onClose(() => [socket, `${socket}.lock`].forEach((file) => rmSync(file, { force: true })));
     return daemon;
   }
 
   /** Starts an interactive session on a first prompt. The first one passes the review of the hooks. */
-  async start(prompt: string, { daemon = true, trustHooks = true } = {}): Promise<Terminal> {
+  async start(prompt: string, { daemon = true, trustHooks = true, model = "" } = {}): Promise<Terminal> {
     if (daemon) await this.startDaemon();
-    const terminal = await Terminal.start(this.sandbox, [paths.codex, ...(daemon ? [] : ["--no-daemon"]), prompt], ENV);
+    const options = [...(daemon ? [] : ["--no-daemon"]), ...(model ? ["--model", model] : [])];
+    const terminal = await Terminal.start(this.sandbox, [paths.codex, ...options, prompt], ENV);
     if (!this.hooksAreReviewed) {
       await terminal.shows("Hooks need review");
       if (trustHooks) await terminal.pressUntilGone("Down", "› 1. Review hooks");

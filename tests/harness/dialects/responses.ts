@@ -5,19 +5,17 @@ interface Item {
   role?: string;
   content?: unknown;
   output?: unknown;
-  tools?: unknown[];
 }
 
 /** The OpenAI Responses API, streamed. */
 export const responses: Dialect = (path, body) => {
   if (path !== "/v1/responses") return undefined;
-  const { tools = [], input = [] } = body as { tools?: unknown[]; input?: Item[] };
-  // Newer models are given their tools in an item.
-  const offersTools = tools.length > 0 || input.some((item) => item.tools?.length);
+  const { input = [], text: form } = body as { input?: Item[]; text?: { format?: object } };
   const isTheModels = ({ type, role }: Item) => role === "assistant" || type?.endsWith("_call");
   const newest = input.slice(input.findLastIndex(isTheModels) + 1);
   const text = newest.map(({ content, output }) => textOf(content ?? output)).join("\n");
-  return { input: offersTools ? text : undefined, reply: (speech) => stream(toEvents(speech)) };
+  // Only housekeeping asks for an answer in a fixed format.
+  return { input: form?.format ? undefined : text, reply: (speech) => stream(toEvents(speech)) };
 };
 
 /** An input of the form `{ freeform }` goes as plain text, and a name `namespace.tool` in two parts. */
