@@ -45,6 +45,8 @@ test("a request outlasts a Sayso that starts late and restarts, and a crash is t
 });
 
 test("`opencode run` is followed, and keeps its requests to itself", async ({ inbox, sandbox }) => {
+  // Too long for a socket's address, so the plugin has to find the socket elsewhere.
+  sandbox.env.SAYSO_HOME = join(sandbox.folder, "data".repeat(25));
   await inbox.serve();
   const opencode = await OpenCode.connect(inbox);
   opencode.model.will(OpenCode.shell("touch unattended"));
@@ -71,4 +73,12 @@ test("an error of the model's is told, and OpenCode can start Sayso's MCP server
   const notice = await until("a notice", async () => (await inbox.notices()).find(({ kind }) => kind === "crashed"));
   expect(notice.body).toContain("The key has expired");
   expect((await inbox.sessionIs("idle")).title).toBe("Named by the agent");
+});
+
+test("a Sayso that is frozen holds nothing up", async ({ inbox }) => {
+  const server = await inbox.serve();
+  const opencode = await OpenCode.connect(inbox);
+  process.kill(server.pid, "SIGSTOP");
+
+  expect(await opencode.run("Greet").ended()).toMatchObject({ code: 0, stdout: "Done.\n" });
 });
