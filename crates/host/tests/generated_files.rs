@@ -3,10 +3,13 @@
 
 use std::{fs, path::Path};
 
+use sayso_agents::{SUPPORTED, Supported};
 use sayso_host::{Options, Role};
 use sayso_inbox::Registry;
 use sayso_ipc::Home;
-use sayso_model::{ActionInfo, Change, Error, Outcome, Surface, typescript::Declarations};
+use sayso_model::{
+    AbilityKind, ActionInfo, AgentInfo, Change, Error, Outcome, Support, Surface, typescript::Declarations,
+};
 use serde_json::Value;
 
 fn registry() -> Registry {
@@ -29,6 +32,46 @@ fn the_windows_types_are_current() {
     let actions = registry().typescript(&mut declarations);
     let header = "// Generated from the Rust types by crates/host/tests/generated_files.rs. Do not edit.\n\n";
     assert_current("ui/src/api/generated.ts", &format!("{header}{}{actions}", declarations.render()));
+}
+
+#[test]
+fn the_table_of_abilities_is_current() {
+    const MARK: &str = "<!-- Generated from here on by crates/host/tests/generated_files.rs. -->\n";
+    let agents: Vec<AgentInfo> = SUPPORTED.iter().map(Supported::info).collect();
+    let row = |first: &str, cell: &dyn Fn(&AgentInfo) -> String| {
+        format!("| {first} | {} |\n", agents.iter().map(cell).collect::<Vec<_>>().join(" | "))
+    };
+    let mut table = row("", &|agent| agent.name.clone()) + &row("---", &|_| "---".to_owned());
+    for (index, kind) in AbilityKind::ALL.iter().enumerate() {
+        table += &row(title(*kind), &|agent| {
+            assert_eq!(agent.abilities[index].kind, *kind, "{} must list each ability once, in order", agent.id);
+            agent.abilities[index].support.to_string()
+        });
+    }
+    for agent in &agents {
+        table += &format!("\n**{}**\n\n", agent.name);
+        for ability in &agent.abilities {
+            assert!(ability.note.is_some() || ability.support != Support::Limited, "{}: {ability:?}", agent.id);
+            table.extend(ability.note.iter().map(|note| format!("- {}: {note}\n", title(ability.kind))));
+        }
+    }
+    let page = include_str!("../../../docs/agents.md").replace("\r\n", "\n");
+    assert_current("docs/agents.md", &format!("{}{MARK}\n{table}", page.split(MARK).next().unwrap()));
+}
+
+fn title(kind: AbilityKind) -> &'static str {
+    match kind {
+        AbilityKind::Permissions => "Allow and deny",
+        AbilityKind::Questions => "Questions",
+        AbilityKind::Plans => "Plans",
+        AbilityKind::DenyNote => "A note with a denial",
+        AbilityKind::PromptStays => "Its own prompt stays up",
+        AbilityKind::FollowUp => "Follow-up",
+        AbilityKind::Stop => "Stop",
+        AbilityKind::Transcript => "Transcript",
+        AbilityKind::Jump => "Jump",
+        AbilityKind::Resume => "Resume",
+    }
 }
 
 #[test]

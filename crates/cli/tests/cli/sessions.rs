@@ -87,3 +87,34 @@ fn the_sample_takes_the_real_path_and_is_marked() {
     sayso.run(&["reply", "y", request["id"].as_str().unwrap()]).ok();
     until("its session to end", || (sayso.json(&["sessions"])[0]["status"] == "ended").then_some(()));
 }
+
+#[test]
+fn an_agent_that_is_switched_off_asks_only_in_its_terminal() {
+    let sayso = Sayso::running();
+    sayso.run(&["config", "set", "agents.disabled", "Claude-Code, codex"]).ok();
+    sayso.report(&asks("git status"));
+    sayso.report(&asks("make-thing"));
+    assert_eq!(sayso.session()["status"], "waiting");
+    sayso.report(&event("stop", json!({})));
+    assert_eq!(sayso.json(&["list", "--state", "all"]), json!([]));
+    assert_eq!(sayso.json(&["run", "inbox.get"])["result"]["your_turn"], json!([]));
+
+    sayso.run(&["config", "set", "agents.disabled", "codex"]).ok();
+    sayso.ask(&asks("make-thing"));
+}
+
+#[test]
+fn doctor_runs_the_hook_that_agents_run() {
+    let mut sayso = Sayso::closed();
+    let copy = sayso.path("sayso").display().to_string();
+    assert!(sayso.command("cp").args([env!("CARGO_BIN_EXE_sayso"), &copy]).status().unwrap().success());
+    sayso.environment.push(("SAYSO", copy.clone()));
+    sayso.start();
+    let by_the_copy = |arguments: &[&str]| Running::of(sayso.command(&copy).args(arguments)).feed(b"").finish();
+    by_the_copy(&["connect", "claude-code", "--yes"]).ok();
+    assert!(by_the_copy(&["doctor"]).ok().stdout.contains("its reply came back"));
+
+    std::fs::set_permissions(&copy, std::os::unix::fs::PermissionsExt::from_mode(0o600)).unwrap();
+    assert!(sayso.run(&["doctor"]).fails(1, "problem").stdout.contains("Permission denied"));
+    assert_eq!(sayso.json(&["sessions"]), json!([]));
+}
