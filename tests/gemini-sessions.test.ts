@@ -142,7 +142,10 @@ test("a Gemini CLI that dies takes its card along, and can be resumed", async ({
   await until("a crash notice", async () => (await inbox.notices()).find(({ kind }) => kind === "crashed"));
 
   gemini.model.will(shell("rm -rf older"));
-  const terminal = await gemini.start("Go on", { flags: ["--resume", session.session_id] });
+  const terminal = await gemini.start(undefined, { flags: ["--resume", session.session_id] });
+  await terminal.shows("> Clean up");
+  await inbox.sessionIs("idle");
+  await inbox.run("session.message.send", { session_id: session.key, text: "Go on" });
   const again = await inbox.asked("rm -rf older");
   expect(again.session_key).toBe(session.key);
   await terminal.pressUntilGone("Escape", Gemini.DIALOG);

@@ -38,10 +38,11 @@ export class Gemini {
     return { tools: commands.map((command) => ({ name: "run_shell_command", input: { command } })) };
   }
 
-  /** Starts an interactive session on a first prompt. */
-  start(prompt: string, { seesTmux = true, flags = [] as string[] } = {}): Promise<Terminal> {
+  /** Starts an interactive session on a first prompt, if there is one. */
+  start(prompt?: string, { seesTmux = true, flags = [] as string[] } = {}): Promise<Terminal> {
     const wrapper = seesTmux ? [] : ["env", "-u", "TMUX", "-u", "TMUX_PANE"];
-    const command = [...wrapper, process.execPath, paths.gemini, ...flags, "--prompt-interactive", prompt];
+    const first = prompt ? ["--prompt-interactive", prompt] : [];
+    const command = [...wrapper, process.execPath, paths.gemini, ...flags, ...first];
     const env = { GEMINI_API_KEY: "a-dummy-key-for-the-scripted-model", GOOGLE_GEMINI_BASE_URL: this.model.url };
     return Terminal.start(this.sandbox, command, env);
   }

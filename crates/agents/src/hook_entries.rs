@@ -63,7 +63,8 @@ impl HookEntries {
     /// Says so if someone wrote a shell command of their own that runs our hook. It is theirs, so it stays.
     pub fn hand_written_warning(&self, settings: &JsonDocument) -> Result<Option<String>> {
         let arguments = format!(" hook {}", self.agent);
-        let runs_sayso = |line: &str| line.split_once(&arguments).is_some_and(|(start, _)| names_sayso(start));
+        let ends_in_sayso = |start: &str| names_sayso(start) || start.rsplit(' ').next().is_some_and(names_sayso);
+        let runs_sayso = |line: &str| line.split_once(&arguments).is_some_and(|(start, _)| ends_in_sayso(start));
         let is_hand_written = |hook: &Value| !(self.is_ours)(hook) && hook["command"].as_str().is_some_and(runs_sayso);
         let path = settings.path().display();
         Ok(all(&settings.get(&[HOOKS])?).any(|found| is_hand_written(&found.entry.hook)).then(|| {

@@ -140,6 +140,9 @@ mod screen {
         assert_eq!(position(&["? Shell  ls"]), Some((1, 1)));
         assert_eq!(position(&["? Shell  ls      2 of 3"]), Some((2, 3)));
         assert_eq!(position(&["? Shell touch long-n…2 of", "3"]), Some((2, 3)));
+        assert_eq!(position(&["? Shell  touch file-12 of 3", ""]), Some((2, 3)));
+        assert_eq!(position(&["? Shell  touch a     2 of 3", "touch b"]), Some((2, 3)));
+        assert_eq!(position(&["touch line-38", "touch line-39"]), None);
         assert_eq!(position(&["? Shel touch…2 of", "l     3"]), None);
     }
 }

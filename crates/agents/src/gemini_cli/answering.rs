@@ -136,7 +136,8 @@ impl Target<'_> {
         // The counter drops the first calls as they end, so places count from the last. It includes a subagent's calls.
         let waiting = waiting.unwrap_or_default();
         let is_a_subagents = known.iter().any(|(id, _)| !waiting.contains(id));
-        let counter = dialog.position().filter(|(_, total)| *total <= waiting.len() && !is_a_subagents);
+        let counter = dialog.position().or((waiting.len() == 1).then_some((1, 1)));
+        let counter = counter.filter(|(_, total)| *total <= waiting.len() && !is_a_subagents);
         if let Some(((shown, total), behind_ours)) = counter.zip(waiting.iter().rev().position(|id| id == self.call_id))
         {
             return match (total - shown).cmp(&behind_ours) {

@@ -15,7 +15,7 @@ impl Dialog {
         if lowest.title().contains("update") && !lowest.has_a_dialogs_title() && lowest.entry(1).is_none() {
             lowest = Self::next_box(&mut lines)?;
         }
-        lowest.has_a_dialogs_title().then_some(lowest)
+        (lowest.has_a_dialogs_title() || lowest.has_lost_its_top()).then_some(lowest)
     }
 
     fn next_box<'a>(upwards: &mut impl Iterator<Item = &'a str>) -> Option<Self> {
@@ -23,15 +23,14 @@ impl Dialog {
             line.is_empty() || line.starts_with('⚠') || line.starts_with("   ") || line.starts_with(" Press Ctrl+O")
         };
         upwards.find(|line| !is_a_note(line)).filter(|line| line.starts_with('╰'))?;
-        let mut rows = Vec::new();
-        for line in upwards {
-            if line.starts_with('╭') {
-                rows.reverse();
-                return Some(Self { rows });
-            }
-            rows.push(inside(line)?.to_owned());
-        }
-        None
+        let mut rows: Vec<String> = upwards.map_while(inside).map(str::to_owned).collect();
+        rows.reverse();
+        Some(Self { rows })
+    }
+
+    /// A title of many lines pushes the top of a dialog off the screen.
+    pub(super) fn has_lost_its_top(&self) -> bool {
+        !self.has_a_dialogs_title() && !self.code().is_empty() && self.entry(1) == Some("Allow once")
     }
 
     fn has_a_dialogs_title(&self) -> bool {
@@ -46,22 +45,25 @@ impl Dialog {
 
     /// "2 of 3": which of the listed calls it is about. Beside a long title the counter wraps, and may not be legible.
     pub fn position(&self) -> Option<(usize, usize)> {
-        let above_code =
-            self.rows.iter().position(|row| row.starts_with('╭')).filter(|_| self.title().starts_with("? "));
-        let header = self.rows.get(..above_code.unwrap_or(1))?;
+        let above_code = self.code_start().filter(|_| self.title().starts_with("? "));
+        let header = self.rows.get(..above_code.unwrap_or(1)).filter(|_| self.has_a_dialogs_title())?;
+        let has_one_row = header.iter().skip(1).all(String::is_empty);
         let text = header.join(" ");
-        match text.rsplit('…').next()?.split_whitespace().collect::<Vec<_>>()[..] {
-            [.., place, "of", total] => {
-                place.parse().ok().zip(total.parse().ok()).filter(|(place, total)| place <= total)
-            }
-            _ => (header.len() == 1).then_some((1, 1)),
+        match text.split_whitespace().collect::<Vec<_>>()[..] {
+            [.., "of", _] => counter_at_end(&text),
+            _ if has_one_row => Some((1, 1)),
+            _ => counter_at_end(self.title()),
         }
+    }
+
+    fn code_start(&self) -> Option<usize> {
+        self.rows.iter().rposition(|row| row.starts_with('╭'))
     }
 
     /// The rows of the inner box that holds a command or a diff.
     pub(super) fn code(&self) -> Vec<&str> {
-        let rows = self.rows.iter().skip_while(|row| !row.starts_with('╭')).skip(1);
-        rows.map_while(|row| inside(row)).collect()
+        let rows = self.code_start().map_or(&[][..], |start| &self.rows[start + 1..]);
+        rows.iter().map_while(|row| inside(row)).collect()
     }
 
     /// The rows below the inner box, which are Gemini CLI's own words.
@@ -96,6 +98,14 @@ impl Dialog {
     pub fn has_warning(&self) -> bool {
         self.below_code().iter().any(|row| row.starts_with('⚠'))
     }
+}
+
+/// It may touch the title, whose last character may be a digit.
+fn counter_at_end(text: &str) -> Option<(usize, usize)> {
+    let [.., word, "of", total] = text.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    let total: usize = total.parse().ok()?;
+    let place = if total < 10 { word.get(word.len() - 1..)? } else { word.rsplit('…').next()? };
+    place.parse().ok().filter(|place| (1..=total).contains(place)).map(|place| (place, total))
 }
 
 fn inside(line: &str) -> Option<&str> {

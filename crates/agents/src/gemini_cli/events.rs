@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use sayso_inbox::agent::{AgentEvent, Happening, SessionFacts, ToolCall};
+use sayso_inbox::agent::{AgentEvent, Happening, Resolution, SessionFacts, ToolCall};
 use sayso_ipc::process;
-use sayso_model::{Error, ProcessId, Report, Result};
+use sayso_model::{CancelReason, Error, ProcessId, Report, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{asks, calls::Calls, progress};
+use super::{asks, calls::Calls, progress, tools::PLAN_TOOL};
 
 const LONGEST_SESSION_ID: usize = 256;
 const FLAGS_WITHOUT_A_TERMINAL: [&str; 4] = ["-p", "--prompt", "--acp", "--experimental-acp"];
@@ -31,7 +31,9 @@ pub(super) struct Event {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 struct ToolResponse {
+    llm_content: Value,
     error: Option<Value>,
 }
 
@@ -95,8 +97,21 @@ fn happening(event: &mut Event, calls: &Calls) -> Result<Happening> {
             call.id = calls.end(&event.session_id, &call, || progress::waiting_calls(event.transcript()));
             let error = event.tool_response.error.as_ref();
             let error = error.map(|error| error["message"].as_str().unwrap_or("The tool failed").to_owned());
-            // With no id it never asked, or there is no telling which request is its.
-            if call.id.is_some() { Happening::CallEnded { call, error } } else { Happening::Other }
+            let said = event.tool_response.llm_content.as_str().unwrap_or_default();
+            match &call.id {
+                // It never asked, or there is no telling which request is its.
+                None => Happening::Other,
+                // The tool that proposes a plan also runs to carry the person's objections.
+                Some(_) if call.tool == PLAN_TOOL && said.starts_with("Plan rejected") => {
+                    Happening::Resolved(Resolution {
+                        call_id: call.id,
+                        reason: CancelReason::AnsweredElsewhere,
+                        why: "Changes were asked for in the terminal.".to_owned(),
+                        warning: None,
+                    })
+                }
+                Some(_) => Happening::CallEnded { call, error },
+            }
         }
         "AfterAgent" => Happening::TurnEnded { message: event.prompt_response.take(), work_continues: false },
         "SessionEnd" => Happening::Ended,

@@ -49,7 +49,10 @@ impl Look {
         let (title, code) = (dialog.title(), dialog.code());
         let same_if = |holds| if holds { Likeness::Same } else { Likeness::Different };
         match self {
-            Self::Command { command } if title.starts_with("? Shell") && dialog.says("Allow execution of [Shell]") => {
+            Self::Command { command }
+                if (title.starts_with("? Shell") || dialog.has_lost_its_top())
+                    && dialog.says("Allow execution of [Shell]") =>
+            {
                 whole_or_cut(&code, |rows| rest_before(command, rows))
             }
             Self::Edit { name, diff } if title.starts_with("? ") && dialog.says("Apply this change") => {
