@@ -53,7 +53,9 @@ test("a choice, free text and a follow-up reach the model", async ({ claude, cam
   // CAM's model rewords what it sees, and may letter the options.
   await terminal.shows("enter to select");
   await reports("Where do receipts go?\nA) SQLite\nB) Files");
-  await inbox.cli("reply", "B", (await inbox.asked("Where do receipts go?")).id);
+  const choice = await inbox.asked("Where do receipts go?");
+  await inbox.cli("reply", "B", choice.id);
+  await inbox.reaches(choice, "executed");
   await claude.model.received('"Files"');
 
   await terminal.shows(/be called\?[^]*done \d/);

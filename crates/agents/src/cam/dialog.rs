@@ -64,7 +64,7 @@ impl<'a> Call<'a> {
             Subject::Web { target } => target,
             _ => "",
         };
-        !self.is_asked_on(screen) && screen.content().contains(&squash(name))
+        !self.is_asked_on(screen) && screen.prompt().contains(&squash(name))
     }
 
     fn command_is_asked(&self, command: &str, screen: &Screen) -> bool {

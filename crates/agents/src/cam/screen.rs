@@ -88,7 +88,18 @@ impl Screen {
 
     /// All of it in one string that stays the same while the agent waits, wherever a menu's cursor is.
     pub fn content(&self) -> String {
-        let steady = self.lines.iter().filter(|line| !line.is_hint());
+        self.content_from(0)
+    }
+
+    /// As [`Self::content`], from the start of the dialog or the agent's message that asks. What is above may move.
+    pub fn prompt(&self) -> String {
+        let end = self.lines.iter().rposition(Line::asks).map_or(self.lines.len(), |question| question + 1);
+        let opens = |line: &Line| line.above == Divider::Solid || line.text.starts_with(['●', '⏺']);
+        self.content_from(self.lines[..end].iter().rposition(|line| opens(line) && !line.is_option()).unwrap_or(0))
+    }
+
+    fn content_from(&self, start: usize) -> String {
+        let steady = self.lines[start..].iter().filter(|line| !line.is_hint());
         steady.map(|line| line.squashed.strip_prefix('>').unwrap_or(&line.squashed)).collect()
     }
 

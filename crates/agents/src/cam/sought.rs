@@ -31,7 +31,7 @@ struct Ending {
 
 impl Ending {
     fn of(screen: &Screen) -> Option<Self> {
-        let content = screen.content();
+        let content = screen.prompt();
         let length = content.chars().count().min(ENDING_LENGTH);
         (length > 0).then(|| Self { length, digest: digest_of_last(&content, length) })
     }

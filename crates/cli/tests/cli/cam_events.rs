@@ -2,15 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::cam_harness::{Cam, bare, cam_sample, command, question};
-
-const PERMISSION: &str = "回复 y 允许 / n 拒绝";
-const WAITING: &str = "回复你的选择或输入内容";
-
-fn envelope(agent: &str, body: &str, hint: &str, json: Option<&str>) -> Value {
-    let fenced = json.map(|json| format!("\n\n---\nraw_event_json:\n```json\n{json}\n```\n")).unwrap_or_default();
-    json!({ "message": format!("⚠️ *CAM* {agent}\n\n{body}\n\n风险: 🟢 LOW\n\n{hint}{fenced}"), "agentId": agent })
-}
+use crate::cam_harness::{Cam, PERMISSION, WAITING, bare, cam_sample, command, envelope, question};
 
 fn fenced_command(agent: &str, command: &str) -> String {
     let data = json!({ "toolInput": { "command": command }, "toolName": "Bash" });

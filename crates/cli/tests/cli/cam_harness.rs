@@ -37,6 +37,14 @@ pub fn cam_sample(name: &str) -> Value {
     sample(&format!("cam/{name}"))
 }
 
+pub const PERMISSION: &str = "回复 y 允许 / n 拒绝";
+pub const WAITING: &str = "回复你的选择或输入内容";
+
+pub fn envelope(agent: &str, body: &str, hint: &str, json: Option<&str>) -> Value {
+    let fenced = json.map(|json| format!("\n\n---\nraw_event_json:\n```json\n{json}\n```\n")).unwrap_or_default();
+    json!({ "message": format!("⚠️ *CAM* {agent}\n\n{body}\n\n风险: 🟢 LOW\n\n{hint}{fenced}"), "agentId": agent })
+}
+
 pub fn bare(agent: &str, kind: &str, data: Value, context: Value) -> Value {
     json!({
         "agent_id": agent, "event_type": kind, "urgency": "HIGH", "project_path": "/home/dana/src/ledger",

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::{Value, json};
 
 use crate::{
-    cam_harness::{Cam, bare, cam_sample, command, question},
+    cam_harness::{Cam, WAITING, bare, cam_sample, command, envelope, question},
     harness::until,
 };
 
@@ -108,6 +108,22 @@ fn a_number_names_the_option_with_that_key() {
     cam.reply(&card, "1");
     cam.receives("counts", "1");
     assert_eq!(cam.reaches(&card, "executed")["response"]["answers"], json!([["Lint"]]));
+}
+
+#[test]
+fn a_reworded_question_is_found_by_what_is_left_of_its_snapshot() {
+    let (mut cam, screen) = (Cam::connected(), format!("Wrote the exporter.\nIts tests pass.\n{NAME}\n"));
+    let json = format!("{:#}", json!({ "context": { "terminalSnapshot": screen } }));
+    let cut = format!("{}\n... (truncated)", &json[..json.find("should").unwrap()]);
+    cam.agent("same", &screen);
+    cam.reply(&cam.card(&envelope("same", "It needs a name.", WAITING, Some(&cut))), "export");
+    cam.receives("same", "export");
+
+    cam.agent("other", "Delete everything?");
+    let card = cam.card(&envelope("other", "It needs a name.", WAITING, Some(&cut)));
+    cam.reply(&card, "export");
+    assert!(cam.failure(&card).contains("does not show this request"));
+    cam.received_nothing("other");
 }
 
 #[test]
