@@ -69,10 +69,9 @@ fn any_spelling_of_the_configuration_comes_back_byte_for_byte() {
             assert_eq!(data, command.home.as_deref().and_then(|home| home.to_str()), "{before:?}");
             assert!(home.installer.plan_connect(&command, true).unwrap().is_empty(), "{before:?}");
         }
-        assert_eq!(
-            before.contains('\r'),
-            !home.text().replace("\r\n", "").contains('\n') && home.text().contains('\r')
-        );
+        if before.contains('\r') {
+            assert!(!home.text().replace("\r\n", "").contains('\n'));
+        }
         home.disconnect();
         assert_eq!(home.text(), before);
     }

@@ -2,6 +2,7 @@
 
 use sayso_model::{Error, Result, Session, SessionStatus};
 
+use super::processes::Role;
 use crate::{escapes::without_escapes, tmux::Pane};
 
 const PROMPT_MARK: char = '›';
@@ -33,8 +34,7 @@ pub(super) async fn type_prompt(session: &Session, text: &str) -> Result<()> {
 }
 
 async fn pane_of(session: &Session) -> Result<Pane> {
-    let role = session.process.and_then(super::processes::Role::of);
-    if role != Some(super::processes::Role::Terminal) {
+    if session.process.and_then(Role::of) != Some(Role::Terminal) {
         return Err(Error::unavailable("This Codex has no prompt in a terminal"));
     }
     Pane::of(session).await

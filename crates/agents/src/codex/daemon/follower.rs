@@ -230,9 +230,10 @@ impl<'a> Follower<'a> {
         let mut event = thread.event(self.client.process, happening);
         // A command is rated in its own folder, within the thread's project.
         event.session.cwd = text(params, "cwd").or(event.session.cwd);
+        let is_answered = self.link.borrow().answering.contains(&key);
         self.link.send_modify(|link| _ = link.waiting.insert(key.clone()));
         self.asked.insert(key, (id.to_owned(), call));
-        self.reporter.report(event).await
+        if is_answered { Ok(()) } else { self.reporter.report(event).await }
     }
 
     fn forget_requests(&mut self, id: &str) {

@@ -7,7 +7,7 @@ mod follower;
 mod rpc;
 mod thread;
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{collections::HashSet, mem, sync::Arc, time::Duration};
 
 use sayso_inbox::agent::Reporter;
 use sayso_model::{Error, ErrorCode, ProcessId, Request, Response, Result, Route, Steered};
@@ -20,7 +20,7 @@ use self::{
     follower::Follower,
     rpc::{Client, Incoming},
 };
-use super::{home::CodexHome, install::is_connected, tools};
+use super::{home::CodexHome, install::is_connected, processes::Role, tools};
 
 /// A socket appears a moment before it accepts.
 const JOIN_PAUSES: [Duration; 3] = [Duration::from_millis(50), Duration::from_millis(250), Duration::from_secs(1)];
@@ -34,6 +34,8 @@ struct Link {
     client: Option<Arc<Client>>,
     /// The keys of the requests that the daemon waits on.
     waiting: HashSet<String>,
+    /// The keys of the answers that are on their way. Repeated meanwhile, such a request needs no new card.
+    answering: HashSet<String>,
     /// The daemon has repeated all that it asked before we joined.
     is_caught_up: bool,
 }
@@ -74,17 +76,17 @@ impl Daemon {
         client: Arc<Client>,
         incoming: mpsc::UnboundedReceiver<Incoming>,
     ) {
-        self.link.send_replace(Link { client: Some(client.clone()), ..Link::default() });
+        self.link.send_modify(|link| link.client = Some(client.clone()));
         tokio::select! {
             () = Follower::new(&client, home, reporter, &self.link).run(incoming) => {}
             () = disconnected(home) => {}
         }
-        self.link.send_replace(Link::default());
+        self.link.send_modify(|link| *link = Link { answering: mem::take(&mut link.answering), ..Link::default() });
     }
 
     /// Once Codex is disconnected nothing more is heard of the daemon's sessions, though their process lives on.
     async fn release_sessions(&self, reporter: &Reporter) {
-        let is_a_daemon = |process| super::processes::Role::of(process) == Some(super::processes::Role::Daemon);
+        let is_a_daemon = |process| Role::of(process) == Some(Role::Daemon);
         for session in reporter.live_sessions().await.unwrap_or_default() {
             if session.process.is_some_and(is_a_daemon) {
                 follower::end(reporter, session).await;
@@ -117,7 +119,10 @@ impl Daemon {
         let address: Address = serde_json::from_value(request.body.reply_to.clone().unwrap_or_default())
             .map_err(|_| Error::failed("The request does not say where its answer goes"))?;
         let key = request.body.repeat_key.as_deref().unwrap_or_default();
-        let client = self.client_once(|link| link.is_caught_up || link.waiting.contains(key)).await?;
+        self.link.send_modify(|link| _ = link.answering.insert(key.to_owned()));
+        let client = self.client_once(|link| link.is_caught_up || link.waiting.contains(key)).await;
+        self.link.send_modify(|link| _ = link.answering.remove(key));
+        let client = client?;
         if !self.link.borrow().waiting.contains(key) {
             return Err(Error::new(ErrorCode::AlreadyDecided, "Codex was no longer waiting for it"));
         }
