@@ -6,7 +6,7 @@ const MARKS: Record<string, string | undefined> = {
   "claude-code": "M6 1.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9z",
   codex: "M3 2h6a1 1 0 0 1 1 1v6a1 1 0 0 1-1 1H3a1 1 0 0 1-1-1V3a1 1 0 0 1 1-1z",
   opencode: "M1.5 10V6.5a4.5 4.5 0 0 1 9 0V10h-3V6.5a1.5 1.5 0 0 0-3 0V10z",
-  "gemini-cli": "M2 2h3.2v8H2zm4.8 0H10v8H6.8z",
+  "gemini-cli": "M4.5 1.5h3v3h3v3h-3v3h-3v-3h-3v-3h3z",
   cam: "M2 2h3.3v3.3H2zm4.7 0H10v3.3H6.7zM2 6.7h3.3V10H2zm4.7 0H10V10H6.7z",
 };
 const NEUTRAL = "M6 1.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zm0 1.3a3.2 3.2 0 1 1 0 6.4 3.2 3.2 0 0 1 0-6.4z";

@@ -3,11 +3,14 @@ import { AgentText } from "../text/AgentText";
 import { TerminalText } from "../text/TerminalText";
 import { questionsOf } from "./choices";
 
-export function Excerpt({ question: { context } }: { question: Question }) {
+/** An adapter may put this in the question's place, for surfaces that show no excerpt. */
+const UNREAD = "The question could not be read.";
+
+export function Excerpt({ question: { text, context } }: { question: Question }) {
   if (!context) return null;
   return (
     <div className="excerpt">
-      <p className="muted">The question could not be read. This is what the terminal showed:</p>
+      {!text.startsWith(UNREAD) && <p className="muted">{UNREAD}</p>}
       <TerminalText label="Terminal excerpt" text={context} />
     </div>
   );

@@ -2,7 +2,7 @@ import { useAbility } from "../agents/abilities";
 import type { RequestDetail } from "../api/generated";
 import { toast } from "../app/toasts";
 import { Button } from "../components/Button";
-import { ChoiceConsequence, Consequence } from "../components/Consequence";
+import { Consequence } from "../components/Consequence";
 import { useKeys } from "../keys/useKeys";
 import { JUMP_KEYS } from "../sessions/SessionButtons";
 import { jump } from "../sessions/terminal";
@@ -21,6 +21,7 @@ export function TerminalBar({ request, answering }: { request: RequestDetail; an
   const note = useAbility(agent, kind)?.note;
   const why = `${asker} takes this answer only in its terminal.`;
   const handBack = choices.find(({ response }) => response === "hand_back");
+  const detail = handBack?.consequence ?? note;
   useRefusal(why);
   useKeys({ t: handBack && (() => answering.choose(handBack)) });
   return (
@@ -40,9 +41,8 @@ export function TerminalBar({ request, answering }: { request: RequestDetail; an
         )}
       </div>
       <p className="hints">
-        <Consequence text={note && !handBack?.consequence ? `${why} ${note}` : why} />
+        <Consequence text={detail ? `${why} ${detail}` : why} />
       </p>
-      <ChoiceConsequence choice={handBack} />
     </footer>
   );
 }

@@ -24,7 +24,10 @@ export function matches(query: string, fields: (string | null | undefined)[]): b
     .every((word) => text.includes(word));
 }
 
-export const sessionTitle = (session: Session) => session.title ?? `Session ${session.session_id.slice(0, 8)}`;
+/** A UUID is known by its start. Other ids, such as a timestamp with a counter, may differ only at their end. */
+const shortId = (id: string) => /^[\da-f]{8}(?=-[\da-f]{4}-)/i.exec(id)?.[0] ?? id;
+
+export const sessionTitle = (session: Session) => session.title ?? `Session ${shortId(session.session_id)}`;
 
 export const SURFACES: Record<Surface, string> = {
   app: "App",
