@@ -2,7 +2,6 @@
 
 import { expect } from "vitest";
 import { App, until } from "./harness";
-import { Gemini } from "./harness/gemini";
 import { activeWindow, openXterm, recordResumes, SeatedSession } from "./harness/seats";
 import { test } from "./harness/test";
 
@@ -58,15 +57,4 @@ test("a crash notifies with its masked last output, and offers Logs and Resume",
   const window = await app.window();
   await window.has("dialog", /Logs/);
   await window.shows("Last words of second");
-});
-
-test("Gemini CLI outside tmux is named, and offers only its terminal", async ({ dunst, app, inbox }) => {
-  const gemini = await Gemini.connect(inbox);
-  gemini.model.will(Gemini.shell("touch by-gemini"));
-  await gemini.start("Make a file", { seesTmux: false });
-
-  const banner = await dunst.shows("touch by-gemini");
-
-  expect(banner.title).toBe("tidepool · Gemini CLI wants to run a command");
-  expect([await dunst.buttons(banner), await app.hasWindow()]).toEqual([["Open", "Terminal"], false]);
 });

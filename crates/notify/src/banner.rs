@@ -1,6 +1,6 @@
 //! What a notification says and offers.
 //!
-//! Invariant: every word that an agent chose has its hidden characters spelled out.
+//! Invariant: every word that an agent chose has its secrets masked and its hidden characters spelled out.
 
 use std::collections::BTreeSet;
 
@@ -59,9 +59,9 @@ impl Banner {
     /// For one request, or for the same one from several sessions. Each comes with its choices.
     pub fn request(twins: &[(&RequestRow, Vec<Choice>)], room: usize) -> Self {
         let Some((row, _)) = twins.first() else { return Self::default() };
-        let whole = text::visible_line(&row.summary);
+        let whole = text::visible_line(&redact(&row.summary).value);
         let shown = fit(&whole, room);
-        let is_cut = row.summary_is_cut || shown != whole;
+        let is_cut = !row.summary_shows_all() || shown != whole;
         let buttons = button::for_request(twins, is_cut);
         let caution = if twins.iter().any(|(row, _)| row.risk == Some(Risk::High)) {
             Some("High risk")
@@ -125,7 +125,7 @@ impl Banner {
                     notice.body.as_ref().map_or(notice.title.clone(), |body| format!("{}: {body}", notice.title));
                 Self {
                     title: title(notice.project.as_deref(), &format!("{source} failed")),
-                    text: line(&redact(&reason).value, room),
+                    text: line(&reason, room),
                     context: last_lines(notice.output.as_deref().unwrap_or_default(), room),
                     buttons: of_its_session(vec![Button::Logs, Button::Resume]),
                     weight: Weight::Lasting,
@@ -204,7 +204,8 @@ fn last_lines(output: &str, room: usize) -> String {
     let mut kept = lines.next().unwrap_or_default().to_owned();
     for earlier in lines {
         let longer = format!("{earlier}\n{kept}");
-        if line(&longer, room) != text::visible_line(&longer) {
+        let whole = text::visible_line(&longer);
+        if fit(&whole, room) != whole {
             break;
         }
         kept = longer;
@@ -217,7 +218,7 @@ fn name(words: &str) -> String {
 }
 
 fn line(words: &str, room: usize) -> String {
-    fit(&text::visible_line(&text::shorten(words, room + 1)), room)
+    fit(&text::visible_line(&text::shorten(&redact(words).value, room + 1)), room)
 }
 
 /// Cuts to `room` columns. Whatever is not ASCII counts as two, which errs towards opening the window.

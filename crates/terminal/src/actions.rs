@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::{Arrival, Miss, jump::Search, program::shell_line, resume::Resumer};
+use crate::{Arrival, Miss, Variables, jump::Search, program::shell_line, resume::Resumer};
 
 /// Both act on this computer's screen.
 const AT_THE_DESK: &[Surface] = &[Surface::App, Surface::Cli];
@@ -44,10 +44,11 @@ async fn jump(call: Call, input: Named) -> Result<Jump> {
         _ if has_ended(&session) => Err("The session has ended.".into()),
         None => Err(format!("{} did not say where this session runs.", session.agent_name).into()),
         Some(process) if is_shared(process) => match call.agent(&session.agent)?.client_of(&session) {
-            Some(client) => go_to(client.pid, &session).await,
+            // The session's variables are the daemon's, from whichever terminal started it.
+            Some(client) => go_to(client.pid, &session, Variables::new()).await,
             None => Err("It runs in a daemon that several sessions share.".into()),
         },
-        Some(process) => go_to(process.pid, &session).await,
+        Some(process) => go_to(process.pid, &session, session.environment.clone()).await,
     };
     let common = Jump { folder: session.cwd, resume_command, ..Jump::default() };
     Ok(match outcome {
@@ -56,8 +57,8 @@ async fn jump(call: Call, input: Named) -> Result<Jump> {
     })
 }
 
-async fn go_to(pid: u32, session: &Session) -> Result<Arrival, Miss> {
-    Search::start(session.cwd.as_deref()).await?.go_to(pid, session.environment.clone(), 0).await
+async fn go_to(pid: u32, session: &Session, reported: Variables) -> Result<Arrival, Miss> {
+    Search::start(session.cwd.as_deref()).await?.go_to(pid, reported, 0).await
 }
 
 async fn resume(resumer: Arc<Resumer>, call: Call, input: Named) -> Result<Resumption> {
