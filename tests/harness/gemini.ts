@@ -34,9 +34,9 @@ export class Gemini {
   }
 
   /** A turn that runs these commands side by side. */
-  static shell(this: void, ...commands: string[]): Turn {
-    return { tools: commands.map((command) => ({ name: "run_shell_command", input: { command } })) };
-  }
+  static readonly shell = (...commands: string[]): Turn => ({
+    tools: commands.map((command) => ({ name: "run_shell_command", input: { command } })),
+  });
 
   /** Starts an interactive session on a first prompt, if there is one. */
   start(prompt?: string, { seesTmux = true, flags = [] as string[] } = {}): Promise<Terminal> {
