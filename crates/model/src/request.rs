@@ -166,7 +166,7 @@ impl RequestRow {
             (State::Approved | State::Executed, Kind::Permission, _) => "allowed",
             (State::Approved | State::Executed, ..) if self.subject_kind == SubjectKind::Questions => "answered",
             (State::Approved | State::Executed, ..) => "approved",
-            (State::Failed, ..) => "approved, and then failed",
+            (State::Failed, ..) => "decided, and then failed",
             (State::Rejected, Kind::Permission, _) => "denied",
             (State::Rejected, ..) => "rejected",
             (State::Canceled, _, Some(CancelReason::Expired)) => "left until it expired",

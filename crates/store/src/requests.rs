@@ -148,10 +148,17 @@ pub async fn settle(db: &mut SqliteConnection, id: &str, to: &Settlement<'_>) ->
     Ok(update.execute(db).await?.rows_affected() == 1)
 }
 
-/// True for the one caller that takes the request from `approved` to its outcome.
-pub async fn conclude(db: &mut SqliteConnection, id: &str, state: State, result: Option<&Value>) -> Result<bool> {
-    let update = sqlx::query("UPDATE requests SET state = ?2, result = ?3 WHERE id = ?1 AND state = 'approved'");
-    Ok(update.bind(id).bind(state.as_str()).bind(result.map(Json)).execute(db).await?.rows_affected() == 1)
+/// True for the one caller that takes the request from its decision to its outcome.
+pub async fn conclude(
+    db: &mut SqliteConnection,
+    id: &str,
+    from: State,
+    to: State,
+    result: Option<&Value>,
+) -> Result<bool> {
+    let update = sqlx::query("UPDATE requests SET state = ?3, result = ?4 WHERE id = ?1 AND state = ?2");
+    let update = update.bind(id).bind(from.as_str()).bind(to.as_str()).bind(result.map(Json));
+    Ok(update.execute(db).await?.rows_affected() == 1)
 }
 
 /// Stores what the judge made of a request that it leaves to the person. False if that is no longer open.

@@ -1,6 +1,6 @@
 //! Taking a response to an agent where no hook waits for it, and what follows when one does not arrive.
 
-use sayso_model::{Actor, ActorKind, Error, ErrorCode, RequestRow, Response, Result};
+use sayso_model::{Actor, ActorKind, Error, ErrorCode, RequestRow, Response, Result, State};
 use sayso_store::sessions;
 
 use super::waiting::Listener;
@@ -32,7 +32,9 @@ impl Inbox {
         let was_beaten = cause.code == ErrorCode::AlreadyDecided;
         let cause = cause.message.trim_end_matches('.');
         let undelivered = Error::unavailable(format!("The answer could not be delivered. {cause}"));
-        self.conclude(row, Err(undelivered), &Actor::SYSTEM).await?;
+        // A denial that the terminal beat stays one, so that the call's result is still reported as a surprise.
+        let decided = if row.state == State::Rejected && !was_beaten { State::Rejected } else { State::Approved };
+        self.conclude_from(decided, row, Err(undelivered), &Actor::SYSTEM).await?;
         if was_beaten && row.decided_by.as_ref().is_none_or(|actor| actor.kind != ActorKind::Person) {
             return Ok(());
         }

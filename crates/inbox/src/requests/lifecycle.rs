@@ -104,13 +104,23 @@ impl Inbox {
         outcome: Result<Option<Value>>,
         actor: &Actor,
     ) -> Result<bool> {
+        self.conclude_from(State::Approved, row, outcome, actor).await
+    }
+
+    pub(super) async fn conclude_from(
+        &self,
+        decided: State,
+        row: &RequestRow,
+        outcome: Result<Option<Value>>,
+        actor: &Actor,
+    ) -> Result<bool> {
         let (state, event, result, note) = match outcome {
             Ok(result) => (State::Executed, Event::Executed, result, None),
             Err(error) => (State::Failed, Event::Failed, Some(json!({ "error": error })), Some(error.message)),
         };
         let durability = if row.kind == Kind::Approval { Durability::Disk } else { Durability::Process };
         let mut transaction = self.store().begin(durability).await?;
-        if !requests::conclude(&mut transaction, &row.id, state, result.as_ref()).await? {
+        if !requests::conclude(&mut transaction, &row.id, decided, state, result.as_ref()).await? {
             return Ok(false);
         }
         history::append(&mut transaction, &entry(row, event, actor, note.as_deref())).await?;
@@ -127,7 +137,9 @@ impl Inbox {
             return Ok(());
         }
         history::append(&mut transaction, &entry(row, Event::Delivered, &Actor::SYSTEM, None)).await?;
-        if row.kind == Kind::UserAction && requests::conclude(&mut transaction, &row.id, State::Executed, None).await? {
+        if row.kind == Kind::UserAction
+            && requests::conclude(&mut transaction, &row.id, State::Approved, State::Executed, None).await?
+        {
             history::append(&mut transaction, &entry(row, Event::Executed, &Actor::SYSTEM, None)).await?;
         }
         transaction.commit().await?;
