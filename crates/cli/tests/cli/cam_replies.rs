@@ -87,6 +87,9 @@ fn text_is_typed_literally_into_exactly_that_pane() {
     let only_a_prefix = cam.card(&question("cam-100-", NAME));
     cam.reply(&only_a_prefix, "stray");
     assert!(cam.failure(&only_a_prefix).contains("no tmux session named “cam-100-”"));
+    let denied = cam.card(&command("cam-100-", "make-thing"));
+    cam.reply(&denied, "n");
+    assert!(cam.failure(&denied).contains("no tmux session"));
     let with_an_escape = cam.card(&question("cam-100-10", NAME));
     cam.reply(&with_an_escape, "a\x1b[201~b");
     assert!(cam.failure(&with_an_escape).contains("U+001B"));
