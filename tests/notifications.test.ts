@@ -141,13 +141,13 @@ test("secrets are masked, and a masked command is not allowed from its notificat
   app,
   session,
 }) => {
-  await session.finishTurn("Use API_TOKEN=hunter2hunter2", "It is set: API_TOKEN=hunter2hunter2");
-  await dunst.shows("It is set");
   session.askToRun("touch masked --password=hunter2hunter2");
 
   const banner = await dunst.shows("touch masked");
 
   expect(await dunst.buttons(banner)).toEqual(["Allow…", "Deny", "Open", "Terminal"]);
+  await session.finishTurn("Use API_TOKEN=hunter2hunter2", "It is set: API_TOKEN=hunter2hunter2");
+  await dunst.shows("It is set");
   expect(JSON.stringify(dunst.received())).not.toContain("hunter2");
   expect(await app.hasWindow()).toBe(false);
 });
