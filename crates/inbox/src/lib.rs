@@ -124,7 +124,9 @@ impl Inbox {
     ) -> tokio::task::JoinHandle<()> {
         let closing = self.0.closing.clone();
         self.0.tasks.spawn(async move {
-            if let Some(Err(error)) = closing.run_until_cancelled(work).await {
+            if let Some(Err(error)) = closing.run_until_cancelled(work).await
+                && !closing.is_cancelled()
+            {
                 tracing::error!(%error, "failed while {what}");
             }
         })
