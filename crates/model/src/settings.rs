@@ -6,6 +6,18 @@ use crate::{Error, Profile, QuietHours, Result, Timestamp, keyword::keywords};
 
 keywords!(Theme { System = "system", Light = "light", Dark = "dark" });
 
+/// What the window, notifications and the tray speak. Not a keyword, since a language tag has its own spelling.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub enum Language {
+    #[serde(rename = "system")]
+    System,
+    #[serde(rename = "en")]
+    English,
+    #[serde(rename = "zh-CN")]
+    #[serde(alias = "zh-cn", alias = "zh_cn", alias = "zh")]
+    SimplifiedChinese,
+}
+
 keywords!(
     /// The API that the model judge speaks.
     JudgeProvider { Off = "off", Openai = "openai", Anthropic = "anthropic" }
@@ -19,6 +31,8 @@ keywords!(SecretStore { Keyring = "keyring", File = "file" });
 pub struct Settings {
     #[serde(rename = "appearance.theme")]
     pub theme: Theme,
+    #[serde(rename = "appearance.language")]
+    pub language: Language,
     #[serde(rename = "notifications.permission")]
     pub notify_permission: bool,
     #[serde(rename = "notifications.user_action")]
@@ -84,6 +98,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             theme: Theme::System,
+            language: Language::System,
             notify_permission: true,
             notify_user_action: true,
             notify_approval: true,
@@ -189,6 +204,7 @@ mod tests {
         let set = |key, text: &str| Settings::default().with(key, &json!(text)).unwrap().get(key).unwrap();
         assert_eq!(set("judge.model", "Qwen3-4B"), "Qwen3-4B");
         assert_eq!(set("triage.profile", "OFF"), "off");
+        assert_eq!(set("appearance.language", "zh_CN"), "zh-CN");
         assert_eq!(set("notifications.muted_projects", "Kiln, ledger"), json!(["Kiln", "ledger"]));
         assert_eq!(set("notifications.quiet_hours", "22:00 - 7:30"), "22:00-07:30");
         assert_eq!(set("notifications.quiet_hours", "off"), Value::Null);

@@ -355,6 +355,11 @@ attach_command: string | null, };
 export type Kind = "permission" | "user_action" | "approval";
 
 /**
+ * What the window, notifications and the tray speak. Not a keyword, since a language tag has its own spelling.
+ */
+export type Language = "system" | "en" | "zh-CN";
+
+/**
  * What a change to a prompt, a skill or an agent's file did.
  */
 export type LibraryResult = { name: string, version: number | null, written: Array<string>, removed: Array<string>, };
@@ -838,7 +843,7 @@ export type SessionStatus = "working" | "waiting" | "idle" | "ended";
 /**
  * Every setting, under the key that `sayso config` uses.
  */
-export type Settings = { "appearance.theme": Theme, "notifications.permission": boolean, "notifications.user_action": boolean, "notifications.approval": boolean, "notifications.finished": boolean, "notifications.notice": boolean, 
+export type Settings = { "appearance.theme": Theme, "appearance.language": Language, "notifications.permission": boolean, "notifications.user_action": boolean, "notifications.approval": boolean, "notifications.finished": boolean, "notifications.notice": boolean, 
 /**
  * Allow or Deny on a notification also opens the session.
  */
