@@ -183,6 +183,12 @@ pub enum Command {
     /// Check the inbox and each agent's connection
     #[command(after_help = "Example:\n  sayso doctor")]
     Doctor,
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  sayso completions fish > ~/.config/fish/completions/sayso.fish")]
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages to a folder
+    #[command(after_help = "Example:\n  sayso man ~/.local/share/man/man1")]
+    Man { folder: PathBuf },
     /// Remove Sayso from every agent's configuration, and its keys from the keyring
     #[command(after_help = "Example:\n  sayso uninstall --purge")]
     Uninstall {
@@ -214,7 +220,7 @@ pub enum JudgeCommand {
 
 #[derive(Args)]
 pub struct AgentTarget {
-    /// claude-code
+    /// claude-code, codex, opencode, gemini-cli or cam
     pub agent: String,
     /// Do not ask first
     #[arg(long, short)]

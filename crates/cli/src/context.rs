@@ -2,7 +2,7 @@
 
 use std::{io::Write, process::ExitCode};
 
-use sayso_host::{Options, Role};
+use sayso_host::{Launcher, Options, Role};
 use sayso_ipc::{Client, Home, Origin};
 use sayso_model::{Error, ErrorCode, Outcome, text};
 use serde::{Serialize, de::DeserializeOwned};
@@ -69,6 +69,15 @@ impl Context {
         let cli =
             std::env::current_exe().map_err(|error| Error::failed(format!("Cannot find my own path: {error}")))?;
         Ok(Options { home: self.home.clone(), role: Role::Serve, cli })
+    }
+
+    /// After a move, any command brings the hooks back. `doctor` reports a launcher that stays broken.
+    pub fn mend_launcher(&self) {
+        if Launcher::of(&self.home).is_broken()
+            && let Ok(options) = self.host_options()
+        {
+            let _ = options.refresh_launcher();
+        }
     }
 
     pub async fn call<T: DeserializeOwned>(&self, action: &str, args: Value) -> Done<T> {

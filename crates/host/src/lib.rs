@@ -3,6 +3,7 @@
 mod actions;
 mod backups;
 mod checks;
+mod launcher;
 mod logging;
 mod ownership;
 mod server;
@@ -11,6 +12,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 pub use backups::{back_up, restore};
 pub use checks::check_configuration;
+pub use launcher::Launcher;
 pub use logging::start_logging;
 pub use ownership::{app_has_gone, app_is_open, core_is_running};
 use sayso_agents::HookCommand;
@@ -38,7 +40,7 @@ pub enum Role {
 pub struct Options {
     pub home: Home,
     pub role: Role,
-    /// The `sayso` program, which agents are told to run.
+    /// The `sayso` program, which agents reach through the [`Launcher`].
     pub cli: PathBuf,
 }
 
@@ -56,6 +58,9 @@ impl Host {
         let home = &options.home;
         home.create()?;
         let ownership = ownership::take(home, options.role).await?;
+        if let Err(error) = options.refresh_launcher() {
+            tracing::warn!(%error, "hooks may not start");
+        }
         let app_wants_it = CancellationToken::new();
         let judge = options.judge();
         let database = home.database();
@@ -98,7 +103,13 @@ impl Host {
 
 impl Options {
     pub fn hook_command(&self) -> HookCommand {
-        HookCommand { program: self.cli.clone(), home: self.home.chosen_folder().map(PathBuf::from) }
+        HookCommand { program: Launcher::of(&self.home).path(), home: self.home.chosen_folder().map(PathBuf::from) }
+    }
+
+    /// Makes [`Self::hook_command`] start this installation's `sayso`.
+    pub fn refresh_launcher(&self) -> Result<()> {
+        self.home.create()?;
+        Launcher::of(&self.home).point_at(&self.cli)
     }
 
     fn judge(&self) -> Arc<ModelJudge> {

@@ -27,6 +27,7 @@ fn the_gate_does_what_each_cell_says() {
 }
 
 async fn walk(home: &Path) {
+    std::fs::write(home.join("sayso"), "").unwrap();
     let options = Options { home: Home::at(home.join("data")), role: Role::Serve, cli: home.join("sayso") };
     let host = Host::start(options).await.unwrap();
     let inbox = host.inbox();

@@ -1,5 +1,5 @@
 //! Each command forwards to an action and prints the result. Only `connect`, `uninstall`, `check`, `doctor`,
-//! `backup` and `restore` work without a running inbox.
+//! `backup`, `restore`, `completions` and `man` work without a running inbox.
 
 mod actions;
 mod ask;
@@ -9,11 +9,13 @@ mod connect;
 mod doctor;
 mod judge;
 mod listings;
+mod manuals;
 mod preferences;
 mod reply;
 mod reply_words;
 mod serve;
 mod terminal;
+mod uninstall;
 
 use std::process::ExitCode;
 
@@ -43,6 +45,7 @@ pub fn run(Arguments { json, command }: Arguments) -> ExitCode {
 }
 
 async fn dispatch(context: &Context, command: Command) -> Done {
+    context.mend_launcher();
     match command {
         Command::Connect { .. } => connect::ensure_permitted(context, "agent.connect").await?,
         Command::Disconnect(_) | Command::Uninstall { .. } => {
@@ -55,7 +58,9 @@ async fn dispatch(context: &Context, command: Command) -> Done {
         Command::Hook { .. } => Err(Stop::new(Exit::Usage, "`hook` takes no flags before it")),
         Command::Connect { target, mcp } => connect::connect(context, &target, mcp).await,
         Command::Disconnect(target) => connect::disconnect(context, &target).await,
-        Command::Uninstall { purge, yes } => connect::uninstall(context, purge, yes).await,
+        Command::Uninstall { purge, yes } => uninstall::run(context, purge, yes).await,
+        Command::Completions { shell } => manuals::completions(shell),
+        Command::Man { folder } => manuals::man_pages(context, &folder),
         Command::Backup { file } => backups::back_up(context, file.as_deref()).await,
         Command::Restore { file, yes, .. } => backups::restore(context, file.as_deref(), yes).await,
         Command::Doctor => doctor::run(context).await,

@@ -14,6 +14,7 @@ mod faults;
 mod grants;
 mod harness;
 mod hook_failures;
+mod installation;
 mod judge;
 mod judge_keys;
 mod limits;

@@ -8,24 +8,24 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::checks;
+use crate::{Options, checks};
 
-pub(super) fn actions(command: HookCommand) -> Vec<Action> {
-    let command = Arc::new(command);
-    let (listed, checked) = (command.clone(), command.clone());
+pub(super) fn actions(options: &Options) -> Vec<Action> {
+    let command = Arc::new(options.hook_command());
+    let (listed, checked) = (command.clone(), command);
     vec![
         changing(
             ActionSpec::writes("agent.connect", "Connect an agent")
                 .about("Agents", "Adds Sayso's hooks to an agent's configuration, after backing it up.")
                 .summary(|input: &Change| format!("Connect {}", input.agent)),
-            command.clone(),
+            options.clone(),
             Direction::Connect,
         ),
         changing(
             ActionSpec::writes("agent.disconnect", "Disconnect an agent")
                 .about("Agents", "Removes Sayso's hooks and MCP server from an agent's configuration.")
                 .summary(|input: &Change| format!("Disconnect {}", input.agent)),
-            command,
+            options.clone(),
             Direction::Disconnect,
         ),
         ActionSpec::reads("agent.list", "List agents")
@@ -55,12 +55,12 @@ enum Direction {
     Disconnect,
 }
 
-fn changing(spec: ActionSpec<Change>, command: Arc<HookCommand>, direction: Direction) -> Action {
-    let previewed = command.clone();
+fn changing(spec: ActionSpec<Change>, options: Options, direction: Direction) -> Action {
+    let previewed = Arc::new(options.hook_command());
     spec.only_on(&[Surface::App, Surface::Cli])
         .reserved_for_people()
         .preview(move |call, input| preview(call, input, previewed.clone(), direction))
-        .run(move |call, input| apply(call, input, command.clone(), direction))
+        .run(move |call, input| apply(call, input, options.clone(), direction))
 }
 
 fn plan(agent: &Supported, command: &HookCommand, input: &Change, direction: Direction) -> Result<ConfigPlan> {
@@ -78,7 +78,8 @@ async fn preview(call: Call, input: Change, command: Arc<HookCommand>, direction
     }
 }
 
-async fn apply(call: Call, input: Change, command: Arc<HookCommand>, direction: Direction) -> Result<AgentInfo> {
+async fn apply(call: Call, input: Change, options: Options, direction: Direction) -> Result<AgentInfo> {
+    let command = options.hook_command();
     let agent = sayso_agents::find(&input.agent)?;
     match call.agent(agent.id)?.gateway() {
         Some(gateway) if direction == Direction::Connect => {
@@ -88,6 +89,9 @@ async fn apply(call: Call, input: Change, command: Arc<HookCommand>, direction: 
         gateway => {
             let plan = plan(agent, &command, &input, direction)?;
             call.ensure_as_previewed(&plan.preview(), input.fingerprint.as_deref())?;
+            if direction == Direction::Connect {
+                options.refresh_launcher()?;
+            }
             plan.apply()?;
             if let Some(gateway) = gateway {
                 gateway.close().await?;

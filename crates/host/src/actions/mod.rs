@@ -15,7 +15,7 @@ use crate::Options;
 
 pub(crate) fn all(options: &Options, judge: &Arc<ModelJudge>, app_wants_it: &CancellationToken) -> Vec<Action> {
     let mut actions = Vec::new();
-    actions.extend(agents::actions(options.hook_command()));
+    actions.extend(agents::actions(options));
     actions.extend(sayso_prompts::actions(sayso_prompts::Places::from_environment()));
     actions.extend(sayso_judge::actions(judge));
     actions.extend(sayso_terminal::actions());

@@ -21,7 +21,8 @@ async fn send(options: Options) -> Result<()> {
     let session_id = format!("{SAMPLE_SESSION_PREFIX}{}", uuid::Uuid::new_v4());
     let folder = std::env::home_dir().unwrap_or_default().join("sample-project");
     let [prompt, request, end] = claude_code::sample::events(&session_id, &folder.to_string_lossy());
-    let cannot_run = |error| Error::failed(format!("Cannot run the hook, {}: {error}", options.cli.display()));
+    let program = options.hook_command().program;
+    let cannot_run = |error| Error::failed(format!("Cannot run the hook, {}: {error}", program.display()));
     hook(&options, &prompt).await.map_err(cannot_run)?;
     tokio::spawn(async move {
         for event in [request, end] {
@@ -34,7 +35,7 @@ async fn send(options: Options) -> Result<()> {
 }
 
 async fn hook(options: &Options, event: &Value) -> io::Result<()> {
-    let mut command = Command::new(&options.cli);
+    let mut command = Command::new(options.hook_command().program);
     command.args(["hook", claude_code::SUPPORTED.id, "--home"]).arg(options.home.folder());
     // If the app was started from an agent's shell, these describe that agent and not the sample.
     claude_code::SUPPORTED.forwarded_variables().for_each(|name| _ = command.env_remove(name));
