@@ -10,6 +10,8 @@ RUST_VERSION=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 OLDEST_NODE=20.19
 NODE_DOWNLOADS=https://nodejs.org/dist/latest-v22.x
 RUFF_VERSION=0.17.8
+ACTIONLINT_VERSION=1.7.12
+CARGO_DENY_VERSION=0.19.0
 
 say() { printf '\n==> %s\n' "$*" >&2; }
 
@@ -119,6 +121,37 @@ need_ruff() {
   say "Installing ruff $RUFF_VERSION into $tools/python"
   python3 -m venv --clear "$tools/python"
   "$tools/python/bin/pip" install --quiet --disable-pip-version-check "ruff==$RUFF_VERSION"
+}
+
+# Puts one version of a program on the PATH: conda-forge's build where there is micromamba, or else its makers' own.
+need_program() {
+  local name=$1 version=$2 archive=$3
+  local folder=$tools/$name-$version
+  PATH=$folder/bin:$PATH
+  [[ $("$name" --version 2>/dev/null) == *"$version"* ]] && return
+  say "Installing $name $version into $folder"
+  rm -rf "$folder"
+  if has micromamba; then
+    micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "$name=$version"
+  else
+    [[ $(uname) == Linux ]] || die "Install $name $version, then try again."
+    need_packages curl ca-certificates
+    mkdir -p "$folder/bin"
+    download "$archive" | tar --extract --gzip --directory "$folder/bin" --no-anchored --transform 's|.*/||' "$name"
+  fi
+  hash -r
+}
+
+need_actionlint() {
+  local version=$ACTIONLINT_VERSION processor
+  processor=$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')
+  need_program actionlint "$version" \
+    "https://github.com/rhysd/actionlint/releases/download/v$version/actionlint_${version}_linux_$processor.tar.gz"
+}
+
+need_cargo_deny() {
+  local version=$CARGO_DENY_VERSION releases=https://github.com/EmbarkStudios/cargo-deny/releases/download
+  need_program cargo-deny "$version" "$releases/$version/cargo-deny-$version-$(uname -m)-unknown-linux-musl.tar.gz"
 }
 
 # All that compiling the app takes. The interface is built into the binary, so it comes first.
