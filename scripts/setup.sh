@@ -161,7 +161,7 @@ need_app_sources() {
   need_node_modules ui
   local page=ui/dist/index.html
   # Building it again unchanged would make cargo compile the app again.
-  [[ -e $page && -z $(find ui -mindepth 1 \( -name node_modules -o -name dist \) -prune -o -newer $page -print) ]] && return
+  [[ -e $page && -z $(find ui locales -mindepth 1 \( -name node_modules -o -name dist \) -prune -o -newer $page -print) ]] && return
   say "Building the interface"
   npm --prefix ui run --silent build
 }

@@ -16,7 +16,19 @@ interface Template {
   translation: string;
 }
 
-const fixedLength = (template: Template) => [...template.fixed.join("")].length;
+interface Match {
+  template: Template;
+  parts: string[];
+}
+
+/** The lowest wins. The core's words come before those that it quotes, so a quoted template never outranks them. */
+function byRank(...pair: [Match, Match]): number {
+  const [one = [], other = []] = pair.map(({ template: { fixed }, parts }) => {
+    const [start = "", opening = ""] = fixed[0] ? ["", fixed[0]] : [parts[0], fixed[1]];
+    return [start.length, -opening.length, -fixed.join("").length];
+  });
+  return one.map((value, index) => value - (other[index] ?? 0)).find((difference) => difference !== 0) ?? 0;
+}
 
 function capture({ fixed, names }: Template, text: string): string[] | undefined {
   const [first = "", ...others] = fixed;
@@ -37,22 +49,30 @@ function capture({ fixed, names }: Template, text: string): string[] | undefined
 
 export class Catalog {
   private readonly exact = new Map<string, string>();
+  /** Inside a sentence, the core writes a title in lower case. */
+  private readonly lowered = new Map<string, string>();
   private readonly templates: Template[] = [];
 
   constructor(entries: Record<string, string>) {
     for (const [english, translation] of Object.entries(entries)) {
       const pieces = english.split(PLACEHOLDER);
       const [fixed = [], names = []] = [0, 1].map((side) => pieces.filter((_, index) => index % 2 === side));
-      if (names.length === 0) this.exact.set(english, translation);
-      else this.templates.push({ fixed, names, translation });
+      if (names.length > 0) {
+        this.templates.push({ fixed, names, translation });
+      } else {
+        this.exact.set(english, translation);
+        this.lowered.set(english.toLowerCase(), translation);
+      }
     }
-    // The template that explains most of a text is the one that made it.
-    this.templates.sort((one, other) => fixedLength(other) - fixedLength(one));
   }
 
   /** The text as it is, unless all of it is known. */
-  translate(text: string, depth = 0): string {
-    if (depth > DEEPEST) return text;
+  translate(text: string): string {
+    return this.sentences(text, 0) ?? text;
+  }
+
+  private sentences(text: string, depth: number): string | undefined {
+    if (depth > DEEPEST) return undefined;
     let [done, rest] = ["", text];
     for (let count = 0; count < MOST_SENTENCES; count++) {
       const whole = this.whole(rest, depth);
@@ -65,22 +85,23 @@ export class Catalog {
       done += isLine ? `${sentence}\n` : sentence;
       rest = rest.slice(gap + (isLine ? 1 : 2));
     }
-    return text;
+    return undefined;
   }
 
   private whole(text: string, depth: number): string | undefined {
-    const exact = this.exact.get(text);
+    const exact = this.exact.get(text) ?? (depth > 0 ? this.lowered.get(text) : undefined);
     if (exact !== undefined) return exact;
-    for (const template of this.templates) {
+    const matches = this.templates.flatMap((template) => {
       const parts = capture(template, text);
-      if (!parts) continue;
-      const fill = (name: string) => {
-        const part = parts[template.names.indexOf(name.replace("+", ""))] ?? "";
-        return name.startsWith("+") ? this.translate(part, depth + 1) : part;
-      };
-      const pieces = template.translation.split(PLACEHOLDER);
-      return pieces.map((piece, index) => (index % 2 === 0 ? piece : fill(piece))).join("");
-    }
-    return undefined;
+      return parts ? [{ template, parts }] : [];
+    });
+    const [best] = matches.sort(byRank);
+    if (!best) return undefined;
+    const fill = (name: string) => {
+      const part = best.parts[best.template.names.indexOf(name.replace("+", ""))] ?? "";
+      return (name.startsWith("+") ? this.sentences(part.trimStart(), depth + 1) : undefined) ?? part;
+    };
+    const pieces = best.template.translation.split(PLACEHOLDER);
+    return pieces.map((piece, index) => (index % 2 === 0 ? piece : fill(piece))).join("");
   }
 }
