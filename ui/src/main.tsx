@@ -5,25 +5,17 @@ import "./styles/base.css";
 import "./styles/layout.css";
 import "./components/controls.css";
 import "./components/overlays.css";
-import { StrictMode } from "react";
-import { createRoot } from "react-dom/client";
-import { applyChange } from "./api/reads";
+import type { SettingsView } from "./api/generated";
 import { transport } from "./api/transport";
-import { App } from "./app/App";
-import { goTo } from "./app/destination";
-import { toastFailure } from "./app/toasts";
+import { resolveLanguage, setLanguage } from "./i18n/language";
 
-function render() {
-  const root = document.getElementById("root");
-  if (!root) throw new Error("index.html has no #root");
-  createRoot(root).render(
-    <StrictMode>
-      <App />
-    </StrictMode>,
-  );
+async function chosenLanguage() {
+  const outcome = await transport.invoke("settings.get", {}).catch(() => null);
+  return outcome?.status === "executed" ? (outcome.result as SettingsView).values["appearance.language"] : undefined;
 }
 
-// Listening starts before the first read, so no change can fall between the two.
-void Promise.all([transport.onChange(applyChange), transport.onDestination(goTo)])
-  .catch(toastFailure)
-  .finally(render);
+void chosenLanguage().then(async (chosen) => {
+  setLanguage(resolveLanguage(chosen));
+  const { start } = await import("./app/start");
+  await start();
+});

@@ -1,24 +1,25 @@
 import { Check, CircleDashed, type LucideIcon, Minus } from "lucide-react";
 import type { Ability, AbilityKind, Support } from "../api/generated";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 
 const KINDS: Record<AbilityKind, string> = {
-  permissions: "Allow and deny",
-  questions: "Answer questions",
-  plans: "Approve plans",
-  deny_note: "Deny with a note",
-  prompt_stays: "Terminal prompt stays",
-  follow_up: "Send a follow-up",
-  stop: "Stop a turn",
-  transcript: "Transcript",
-  jump: "Jump to terminal",
-  resume: "Resume",
+  permissions: t("Allow and deny"),
+  questions: t("Answer questions"),
+  plans: t("Approve plans"),
+  deny_note: t("Deny with a note"),
+  prompt_stays: t("Terminal prompt stays"),
+  follow_up: t("Send a follow-up"),
+  stop: t("Stop a turn"),
+  transcript: t("Transcript"),
+  jump: t("Jump to terminal"),
+  resume: t("Resume"),
 };
 
 const SUPPORT: Record<Support, { word: string; Icon: LucideIcon }> = {
-  yes: { word: "Yes", Icon: Check },
-  limited: { word: "Limited", Icon: CircleDashed },
-  no: { word: "No", Icon: Minus },
+  yes: { word: t("Yes"), Icon: Check },
+  limited: { word: t("Limited"), Icon: CircleDashed },
+  no: { word: t("No"), Icon: Minus },
 };
 
 export function Abilities({ abilities }: { abilities: Ability[] }) {

@@ -4,6 +4,7 @@ import type { AgentInfo, Connection } from "../api/generated";
 import { useRead } from "../api/reads";
 import { Button } from "../components/Button";
 import { ErrorLine } from "../components/States";
+import { t } from "../i18n/t";
 import { PreviewDialog } from "../preview/PreviewDialog";
 import { save } from "../settings/Setting";
 import { AgentText } from "../text/AgentText";
@@ -15,10 +16,10 @@ import { Checks } from "./Checks";
 import { ConnectDialog } from "./ConnectDialog";
 
 export const CONNECTIONS: Record<Connection, string> = {
-  connected: "Connected",
-  stale: "Needs repair",
-  not_connected: "Not connected",
-  unreadable: "Its settings cannot be read",
+  connected: t("Connected"),
+  stale: t("Needs repair"),
+  not_connected: t("Not connected"),
+  unreadable: t("Its settings cannot be read"),
 };
 
 function AgentSwitch({ agent: { id, name, enabled } }: { agent: AgentInfo }) {
@@ -28,8 +29,8 @@ function AgentSwitch({ agent: { id, name, enabled } }: { agent: AgentInfo }) {
     <input
       type="checkbox"
       role="switch"
-      aria-label={`Take requests from ${name}`}
-      title={`Take requests from ${name}`}
+      aria-label={t("Take requests from {name}", { name })}
+      title={t("Take requests from {name}", { name })}
       checked={enabled}
       disabled={!others}
       onChange={({ target }) => others && void save("agents.disabled", target.checked ? others : [...others, id])}
@@ -53,16 +54,16 @@ export function AgentConnection({ agent, brief }: { agent: AgentInfo; brief?: bo
             <AgentName className="strong" of={{ agent: id, name }} />
             {connected && <Check />}
             <span className="supporting">{CONNECTIONS[connection]}</span>
-            {agent.mcp_registered && <span className="tag">MCP server</span>}
-            {!agent.installed && <span className="tag">Not found on this computer</span>}
+            {agent.mcp_registered && <span className="tag">{t("MCP server")}</span>}
+            {!agent.installed && <span className="tag">{t("Not found on this computer")}</span>}
           </p>
           <Path className="block muted" path={agent.config_path} />
         </div>
         <div className="buttons">
           {!connected && (
             <Button
-              label={connection === "stale" ? "Repair" : "Connect"}
-              aria-label={connection === "stale" ? `Repair ${name}` : `Connect ${name}`}
+              label={connection === "stale" ? t("Repair") : t("Connect")}
+              aria-label={connection === "stale" ? t("Repair {name}", { name }) : t("Connect {name}", { name })}
               tone={brief || connection === "stale" ? "primary" : "plain"}
               onClick={() => setDialog("connect")}
             />
@@ -70,27 +71,29 @@ export function AgentConnection({ agent, brief }: { agent: AgentInfo; brief?: bo
           {!brief && (
             <>
               {connected && agent.offers_mcp && !agent.mcp_registered && (
-                <Button label="Add the MCP server" onClick={() => setDialog("mcp")} />
+                <Button label={t("Add the MCP server")} onClick={() => setDialog("mcp")} />
               )}
               {(connected || connection === "stale") && (
-                <Button label="Disconnect" onClick={() => setDialog("disconnect")} />
+                <Button label={t("Disconnect")} onClick={() => setDialog("disconnect")} />
               )}
-              <Button label="Check" onClick={() => setDialog("check")} />
+              <Button label={t("Check")} onClick={() => setDialog("check")} />
               <AgentSwitch agent={agent} />
             </>
           )}
         </div>
       </div>
       {agent.problem && <ErrorLine text={agent.problem} />}
-      {!agent.enabled && <p className="supporting">Switched off: its requests stay in its terminal.</p>}
+      {!agent.enabled && <p className="supporting">{t("Switched off: its requests stay in its terminal.")}</p>}
       {connected && agent.next_step && (justConnected || unfolded || !last_heard_at) && (
         <AgentText className="block next-step" text={agent.next_step} />
       )}
       {!brief && (
         <p className="hints">
-          <span>{last_heard_at ? `Last heard from ${moment(last_heard_at)}` : "Not heard from yet"}</span>
+          <span>
+            {last_heard_at ? t("Last heard from {time}", { time: moment(last_heard_at) }) : t("Not heard from yet")}
+          </span>
           <button className="link" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
-            What it can do {unfolded ? <ChevronUp /> : <ChevronDown />}
+            {t("What it can do")} {unfolded ? <ChevronUp /> : <ChevronDown />}
           </button>
         </p>
       )}
@@ -105,8 +108,8 @@ export function AgentConnection({ agent, brief }: { agent: AgentInfo; brief?: bo
       )}
       {dialog === "disconnect" && (
         <PreviewDialog
-          title={`Disconnect ${name}`}
-          label="Disconnect"
+          title={t("Disconnect {name}", { name })}
+          label={t("Disconnect")}
           action="agent.disconnect"
           args={{ agent: id }}
           onClose={close}

@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { AgentInfo } from "../api/generated";
 import { FROM_DISK, useRead } from "../api/reads";
 import { Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { AgentConnection } from "./AgentConnection";
 import { ConnectDialog } from "./ConnectDialog";
 
@@ -13,7 +14,7 @@ export const isPresent = ({ installed, connection, enabled, last_heard_at }: Age
 export function AgentList({ brief }: { brief?: boolean }) {
   const agents = useRead("agent.list", {}, FROM_DISK);
   const [connecting, setConnecting] = useState<AgentInfo | null>(null);
-  if (!agents.data) return <Unread read={agents} what="the agents" />;
+  if (!agents.data) return <Unread read={agents} what={t("the agents")} />;
   const absent = agents.data.filter((agent) => !isPresent(agent));
   return (
     <>
@@ -22,12 +23,12 @@ export function AgentList({ brief }: { brief?: boolean }) {
       ))}
       {absent.length > 0 && (
         <div className="absent-agents">
-          <span className="muted">Not found on this computer. You can still connect:</span>
+          <span className="muted">{t("Not found on this computer. You can still connect:")}</span>
           {absent.map((agent) => (
             <button
               key={agent.id}
               className="link"
-              aria-label={`Connect ${agent.name}`}
+              aria-label={t("Connect {name}", { name: agent.name })}
               onClick={() => setConnecting(agent)}
             >
               {agent.name}

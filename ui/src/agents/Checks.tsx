@@ -3,6 +3,7 @@ import { FROM_DISK, useRead } from "../api/reads";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 
 /** What `sayso doctor` finds for one agent. */
@@ -11,25 +12,25 @@ export function Checks({ agent, name, onClose }: { agent: string; name: string; 
   const found = checks.isSuccess && !checks.isFetching ? checks.data : undefined;
   return (
     <Dialog
-      title={`Check ${name}`}
+      title={t("Check {name}", { name })}
       wide
       onClose={onClose}
       buttons={
         <>
-          <Button label="Check again" unavailable={checks.isFetching} onClick={() => void checks.refetch()} />
-          <Button label="Done" tone="primary" onClick={onClose} />
+          <Button label={t("Check again")} unavailable={checks.isFetching} onClick={() => void checks.refetch()} />
+          <Button label={t("Done")} tone="primary" onClick={onClose} />
         </>
       }
     >
-      {!found && <Unread read={checks} what="the findings" />}
+      {!found && <Unread read={checks} what={t("the findings")} />}
       {found && (
         <>
           <p className="dialog-lead" role="status">
             {found.length === 0
-              ? "There is nothing to check."
+              ? t("There is nothing to check.")
               : found.every(({ ok }) => ok)
-                ? "Everything works."
-                : "Something needs your attention."}
+                ? t("Everything works.")
+                : t("Something needs your attention.")}
           </p>
           <dl className="findings">
             {found.map(({ name, ok, detail }, index) => (
@@ -38,7 +39,7 @@ export function Checks({ agent, name, onClose }: { agent: string; name: string; 
                   <AgentText text={name} line />
                 </dt>
                 <dd className={`verdict ${ok ? "yes" : "risk-high"}`}>
-                  {ok ? <Check /> : <X />} {ok ? "Works" : "Failed"}
+                  {ok ? <Check /> : <X />} {ok ? t("Works") : t("Failed")}
                 </dd>
                 <dd>
                   <AgentText className="block supporting" text={detail} />

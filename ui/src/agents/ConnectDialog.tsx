@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { AgentInfo } from "../api/generated";
 import { toast } from "../app/toasts";
+import { t } from "../i18n/t";
 import { PreviewDialog } from "../preview/PreviewDialog";
 
 interface Props {
@@ -16,12 +17,14 @@ export function ConnectDialog({ agent, withMcp, onDone, onClose }: Props) {
   const repairs = agent.connection === "stale";
   return (
     <PreviewDialog
-      title={repairs ? `Repair the connection to ${agent.name}` : `Connect ${agent.name}`}
-      label={repairs ? "Repair" : "Connect"}
+      title={
+        repairs ? t("Repair the connection to {name}", { name: agent.name }) : t("Connect {name}", { name: agent.name })
+      }
+      label={repairs ? t("Repair") : t("Connect")}
       action="agent.connect"
       args={{ agent: agent.id, mcp: agent.offers_mcp && mcp }}
       onDone={() => {
-        toast({ text: `${agent.name} is connected.` });
+        toast({ text: t("{name} is connected.", { name: agent.name }) });
         onDone?.();
       }}
       onClose={onClose}
@@ -29,7 +32,7 @@ export function ConnectDialog({ agent, withMcp, onDone, onClose }: Props) {
       {agent.offers_mcp && (
         <label className="check">
           <input type="checkbox" checked={mcp} onChange={(event) => setMcp(event.target.checked)} />
-          Also register Sayso’s MCP server, so that the agent can ask you things and propose actions
+          {t("Also register Sayso’s MCP server, so that the agent can ask you things and propose actions")}
         </label>
       )}
     </PreviewDialog>

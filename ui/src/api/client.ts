@@ -1,3 +1,6 @@
+import { fromCore } from "../i18n/core";
+import { translateResult } from "../i18n/results";
+import { t } from "../i18n/t";
 import type { Actions, ApiError, ErrorCode } from "./generated";
 import { transport } from "./transport";
 
@@ -13,7 +16,7 @@ export class CallError extends Error {
     /** The approval request that a queued call became. */
     readonly approval?: string,
   ) {
-    super(message);
+    super(fromCore(message));
   }
 }
 
@@ -34,11 +37,11 @@ export async function call<Name extends ActionName>(action: Name, args: Input<Na
   });
   switch (outcome.status) {
     case "executed":
-      return outcome.result as Output<Name>;
+      return translateResult(action, outcome.result as Output<Name>);
     case "queued":
       throw new CallError(
         "queued",
-        `Not done yet: your policy asks before ${action}. It waits in the inbox.`,
+        t("Not done yet: your policy asks before {action}. It waits in the inbox.", { action }),
         outcome.id,
       );
     case "disabled":

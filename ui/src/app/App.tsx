@@ -3,9 +3,11 @@ import { queryClient } from "../api/reads";
 import { Boundary } from "../components/Boundary";
 import { Dialog } from "../components/Dialog";
 import { Problem } from "../components/States";
+import { t } from "../i18n/t";
 import { ScreenKeys, ShortcutList } from "../keys/ShortcutList";
 import { useKeys } from "../keys/useKeys";
 import { SessionDialogs } from "../sessions/SessionDialogs";
+import { useLanguage } from "./language";
 import { navigate, overlay, route } from "./navigation";
 import { Palette } from "./Palette";
 import { SCREENS } from "./screens";
@@ -30,6 +32,7 @@ function Shell() {
   const View = SCREENS.find(({ id }) => id === screen)?.View;
   const close = () => overlay.set(null);
   useTheme();
+  useLanguage();
   useKeys({
     ...Object.fromEntries(SCREENS.map(({ id, keys }) => [keys, () => navigate(id)])),
     "mod+k": () => overlay.set("palette"),
@@ -41,14 +44,14 @@ function Shell() {
       <main>
         <Boundary
           key={visit}
-          fallback={(error) => <Problem title="This screen broke" error={error} retry={() => navigate(screen)} />}
+          fallback={(error) => <Problem title={t("This screen broke")} error={error} retry={() => navigate(screen)} />}
         >
           {View && <View params={params} />}
         </Boundary>
       </main>
       {shown === "palette" && <Palette onClose={close} />}
       {shown === "shortcuts" && (
-        <Dialog title="Keyboard shortcuts" wide onClose={close}>
+        <Dialog title={t("Keyboard shortcuts")} wide onClose={close}>
           <ShortcutList />
         </Dialog>
       )}

@@ -2,6 +2,7 @@ import { Command } from "cmdk";
 import { useState } from "react";
 import { useRead } from "../api/reads";
 import { Dialog } from "../components/Dialog";
+import { t } from "../i18n/t";
 import { Keys } from "../keys/Keys";
 import { JUMP_KEYS } from "../sessions/SessionButtons";
 import { jump, resume, sessionInView, showLogs } from "../sessions/terminal";
@@ -28,12 +29,16 @@ interface Entry {
 const setTheme = (value: string) => save("appearance.theme", value);
 
 const COMMANDS: Entry[] = [
-  { id: "shortcuts", label: "Show all shortcuts", keys: "?", run: () => overlay.set("shortcuts") },
-  { id: "sample", label: "Send a sample request", run: () => act("request.sample", {}).then(() => navigate("inbox")) },
-  { id: "clear", label: "Clear all notices", run: () => act("notice.dismiss", {}) },
-  { id: "light", label: "Use the light theme", run: () => setTheme("light") },
-  { id: "dark", label: "Use the dark theme", run: () => setTheme("dark") },
-  { id: "system", label: "Use the system’s theme", run: () => setTheme("system") },
+  { id: "shortcuts", label: t("Show all shortcuts"), keys: "?", run: () => overlay.set("shortcuts") },
+  {
+    id: "sample",
+    label: t("Send a sample request"),
+    run: () => act("request.sample", {}).then(() => navigate("inbox")),
+  },
+  { id: "clear", label: t("Clear all notices"), run: () => act("notice.dismiss", {}) },
+  { id: "light", label: t("Use the light theme"), run: () => setTheme("light") },
+  { id: "dark", label: t("Use the dark theme"), run: () => setTheme("dark") },
+  { id: "system", label: t("Use the system’s theme"), run: () => setTheme("system") },
 ];
 
 /** Finds and opens things. It never answers a request, because it shows too little of one. */
@@ -44,56 +49,58 @@ export function Palette({ onClose }: { onClose: () => void }) {
   const inView = sessionInView.useValue();
   const values = useRead("settings.get", {}).data?.values;
   const { muted, unmuted, toggle } = useMuting();
-  const pause = (key: "triage.paused" | "notifications.paused", what: string) => ({
+  const pause = (key: "triage.paused" | "notifications.paused", pausing: string, resuming: string) => ({
     id: key,
-    label: `${values?.[key] ? "Resume" : "Pause"} ${what}`,
+    label: values?.[key] ? resuming : pausing,
     run: () => save(key, !values?.[key]),
   });
   const groups: Record<string, Entry[]> = {
-    "This session": inView
+    [t("This session")]: inView
       ? [
-          { id: "jump", label: "Jump to terminal", keys: JUMP_KEYS, run: () => jump(inView) },
-          { id: "logs", label: "Show the logs", run: () => showLogs(inView) },
+          { id: "jump", label: t("Jump to terminal"), keys: JUMP_KEYS, run: () => jump(inView) },
+          { id: "logs", label: t("Show the logs"), run: () => showLogs(inView) },
           ...(sessions.some(({ key, status }) => key === inView && status === "ended")
-            ? [{ id: "resume", label: "Resume the session", run: () => resume(inView) }]
+            ? [{ id: "resume", label: t("Resume the session"), run: () => resume(inView) }]
             : []),
         ]
       : [],
-    "Go to": SCREENS.map(({ id, label, keys }) => ({ id, label, keys, run: () => navigate(id) })),
-    Requests: requests.map(({ id, summary, project, asker }) => ({
+    [t("Go to")]: SCREENS.map(({ id, label, keys }) => ({ id, label, keys, run: () => navigate(id) })),
+    [t("Requests")]: requests.map(({ id, summary, project, asker }) => ({
       id,
       label: summary,
       hint: [project, asker].filter(Boolean).join(" · "),
       run: () => navigate("inbox", { request: id }),
     })),
-    Sessions: sessions.map((session) => ({
+    [t("Sessions")]: sessions.map((session) => ({
       id: session.key,
       label: sessionTitle(session),
       hint: [session.project, session.agent_name, session.branch].filter(Boolean).join(" · "),
       run: () => navigate("sessions", { session: session.key }),
     })),
-    Commands: [...COMMANDS, pause("triage.paused", "auto-approval")],
-    Notifications: [
-      pause("notifications.paused", "notifications"),
-      ...SNOOZES.map(({ label, run }) => ({ id: label, label: `Snooze ${label.toLowerCase()}`, run })),
+    [t("Commands")]: [...COMMANDS, pause("triage.paused", t("Pause auto-approval"), t("Resume auto-approval"))],
+    [t("Notifications")]: [
+      pause("notifications.paused", t("Pause notifications"), t("Resume notifications")),
+      ...SNOOZES.map(({ command, run }) => ({ id: command, label: command, run })),
       ...[...muted, ...unmuted].map((project) => ({
         id: `mute ${project}`,
-        label: `${muted.includes(project) ? "Unmute" : "Mute"} the project ${project}`,
+        label: muted.includes(project)
+          ? t("Unmute the project {project}", { project })
+          : t("Mute the project {project}", { project }),
         run: () => toggle(project),
       })),
     ],
-    Settings: SECTIONS.map(({ id, label }) => ({ id, label, run: () => navigate("settings", { section: id }) })),
+    [t("Settings")]: SECTIONS.map(({ id, label }) => ({ id, label, run: () => navigate("settings", { section: id }) })),
   };
   return (
-    <Dialog title="Commands" bare onClose={onClose}>
-      <Command label="Search commands" shouldFilter={false} loop>
+    <Dialog title={t("Commands")} bare onClose={onClose}>
+      <Command label={t("Search commands")} shouldFilter={false} loop>
         <Command.Input
-          placeholder="Search screens, requests, sessions and commands"
+          placeholder={t("Search screens, requests, sessions and commands")}
           value={query}
           onValueChange={setQuery}
         />
         <Command.List>
-          <Command.Empty>Nothing matches.</Command.Empty>
+          <Command.Empty>{t("Nothing matches.")}</Command.Empty>
           {Object.entries(groups).map(([heading, entries]) => {
             const found = entries.filter(({ label, hint }) => matches(query, [label, hint])).slice(0, MOST_PER_GROUP);
             if (found.length === 0) return null;

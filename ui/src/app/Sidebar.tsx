@@ -1,5 +1,6 @@
 import { Search } from "lucide-react";
 import { useRead } from "../api/reads";
+import { t } from "../i18n/t";
 import { navigate, overlay } from "./navigation";
 import { SCREENS } from "./screens";
 
@@ -7,10 +8,15 @@ export function Sidebar({ current }: { current: string }) {
   const inbox = useRead("inbox.get", {}).data;
   const count = inbox ? inbox.requests.filter(({ judging }) => !judging).length + inbox.your_turn.length : 0;
   return (
-    <nav className="sidebar" aria-label="Screens">
+    <nav className="sidebar" aria-label={t("Screens")}>
       <div className="brand">
         <span>Sayso</span>
-        <button className="icon-button" aria-label="Commands" title="Commands" onClick={() => overlay.set("palette")}>
+        <button
+          className="icon-button"
+          aria-label={t("Commands")}
+          title={t("Commands")}
+          onClick={() => overlay.set("palette")}
+        >
           <Search />
         </button>
       </div>

@@ -1,4 +1,5 @@
 import { CircleAlert, X } from "lucide-react";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { dismissToast, toasts } from "./toasts";
 
@@ -22,7 +23,7 @@ export function ToastList() {
               {action.label}
             </button>
           )}
-          <button className="icon-button" aria-label="Dismiss" onClick={() => dismissToast(id)}>
+          <button className="icon-button" aria-label={t("Dismiss")} onClick={() => dismissToast(id)}>
             <X />
           </button>
         </div>

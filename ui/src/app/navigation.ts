@@ -1,4 +1,4 @@
-import { createStore } from "./store";
+import { createKeptStore, createStore } from "./store";
 
 export type Params = Partial<Record<string, string>>;
 
@@ -7,7 +7,7 @@ export interface ScreenProps {
 }
 
 /** `visit` rises with each navigation, so a screen starts afresh from its parameters. */
-export const route = createStore<{ screen: string; params: Params; visit: number }>({
+export const route = createKeptStore<{ screen: string; params: Params; visit: number }>("route", {
   screen: "inbox",
   params: {},
   visit: 0,
@@ -15,6 +15,10 @@ export const route = createStore<{ screen: string; params: Params; visit: number
 
 export const overlay = createStore<"palette" | "shortcuts" | null>(null);
 
+/** Which of a screen's two panes a narrow window shows. */
+export const pane = createStore<"list" | "detail">("list");
+
 export function navigate(screen: string, params: Params = {}) {
+  pane.set(Object.values(params).some(Boolean) ? "detail" : "list");
   route.set({ screen, params, visit: route.get().visit + 1 });
 }

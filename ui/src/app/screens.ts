@@ -1,6 +1,7 @@
 import { Clock, FileText, Inbox, Layers, type LucideIcon, Settings2 } from "lucide-react";
 import type { ComponentType } from "react";
 import { HistoryScreen } from "../history/HistoryScreen";
+import { t } from "../i18n/t";
 import { InboxScreen } from "../inbox/InboxScreen";
 import { PromptsScreen } from "../prompts/PromptsScreen";
 import { SessionsScreen } from "../sessions/SessionsScreen";
@@ -17,9 +18,9 @@ export interface Screen {
 
 /** The sidebar, the palette, the keys and the shortcut sheet are all drawn from this table. */
 export const SCREENS: Screen[] = [
-  { id: "inbox", label: "Inbox", icon: Inbox, keys: "g i", View: InboxScreen },
-  { id: "sessions", label: "Sessions", icon: Layers, keys: "g s", View: SessionsScreen },
-  { id: "history", label: "History", icon: Clock, keys: "g h", View: HistoryScreen },
-  { id: "prompts", label: "Prompts", icon: FileText, keys: "g p", View: PromptsScreen },
-  { id: "settings", label: "Settings", icon: Settings2, keys: "mod+,", View: SettingsScreen },
+  { id: "inbox", label: t("Inbox"), icon: Inbox, keys: "g i", View: InboxScreen },
+  { id: "sessions", label: t("Sessions"), icon: Layers, keys: "g s", View: SessionsScreen },
+  { id: "history", label: t("History"), icon: Clock, keys: "g h", View: HistoryScreen },
+  { id: "prompts", label: t("Prompts"), icon: FileText, keys: "g p", View: PromptsScreen },
+  { id: "settings", label: t("Settings"), icon: Settings2, keys: "mod+,", View: SettingsScreen },
 ];

@@ -18,3 +18,19 @@ export function createStore<Value>(initial: Value) {
     useValue: () => useSyncExternalStore(subscribe, get),
   };
 }
+
+const kept = new Map<string, () => unknown>();
+
+/** A store that also outlives `reloadKeepingStores`. */
+export function createKeptStore<Value>(name: string, initial: Value) {
+  const saved = sessionStorage.getItem(name);
+  sessionStorage.removeItem(name);
+  const store = createStore(saved === null ? initial : (JSON.parse(saved) as Value));
+  kept.set(name, store.get);
+  return store;
+}
+
+export function reloadKeepingStores() {
+  for (const [name, get] of kept) sessionStorage.setItem(name, JSON.stringify(get()));
+  location.reload();
+}

@@ -1,4 +1,5 @@
 import { type ActionName, call, type Input, type Output, toCallError } from "../api/client";
+import { t } from "../i18n/t";
 import { navigate } from "./navigation";
 import { createStore } from "./store";
 
@@ -33,7 +34,7 @@ export function toast(next: Toast) {
 export function toastFailure(error: unknown) {
   const { message, approval } = toCallError(error);
   if (approval)
-    toast({ text: message, action: { label: "Review", run: () => navigate("inbox", { request: approval }) } });
+    toast({ text: message, action: { label: t("Review"), run: () => navigate("inbox", { request: approval }) } });
   else toast({ text: message, problem: true });
 }
 

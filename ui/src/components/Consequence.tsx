@@ -1,5 +1,6 @@
 import { Info } from "lucide-react";
 import type { Choice } from "../api/generated";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 
 export function Consequence({ text }: { text: string | null | undefined }) {
@@ -17,7 +18,7 @@ export function ChoiceConsequence({ choice }: { choice: Choice | undefined }) {
   if (!choice?.consequence) return null;
   return (
     <p className="hints">
-      <Consequence text={`${choice.label}: ${choice.consequence}`} />
+      <Consequence text={t("{choice}: {consequence}", { choice: choice.label, consequence: choice.consequence })} />
     </p>
   );
 }

@@ -1,15 +1,16 @@
 import { toast } from "../app/toasts";
+import { t } from "../i18n/t";
 
 export async function copy(text: string) {
   try {
     await navigator.clipboard.writeText(text);
-    toast({ text: "Copied." });
+    toast({ text: t("Copied.") });
   } catch {
-    toast({ text: "The system refused the clipboard. Select the text and copy it instead.", problem: true });
+    toast({ text: t("The system refused the clipboard. Select the text and copy it instead."), problem: true });
   }
 }
 
-export function CopyButton({ text, label = "Copy" }: { text: string; label?: string }) {
+export function CopyButton({ text, label = t("Copy") }: { text: string; label?: string }) {
   return (
     <button className="link quiet" onClick={() => void copy(text)}>
       {label}

@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 
 export function DetailHeader({ path, children }: { path: (string | null | undefined)[]; children?: ReactNode }) {
@@ -19,7 +20,7 @@ export function DetailHeader({ path, children }: { path: (string | null | undefi
 /** The part of a pane that scrolls. It takes the focus, so that the keyboard can scroll it. */
 export function DetailBody({ children }: { children: ReactNode }) {
   return (
-    <div className="scroll" tabIndex={0} role="group" aria-label="Details">
+    <div className="scroll" tabIndex={0} role="group" aria-label={t("Details")}>
       <div className="stack">{children}</div>
     </div>
   );

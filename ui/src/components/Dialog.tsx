@@ -1,6 +1,7 @@
 import * as Radix from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
 import { type KeyboardEventHandler, type ReactNode, useState } from "react";
+import { t } from "../i18n/t";
 import { Button } from "./Button";
 
 interface Props {
@@ -39,7 +40,7 @@ export function Dialog({ title, onClose, children, buttons, onKeyDown, wide, bar
               <>
                 <header>
                   <Radix.Title>{title}</Radix.Title>
-                  <Radix.Close className="icon-button" aria-label="Close">
+                  <Radix.Close className="icon-button" aria-label={t("Close")}>
                     <X />
                   </Radix.Close>
                 </header>
@@ -76,7 +77,7 @@ export function Confirm({ title, label, children, onConfirm, onClose }: ConfirmP
       onClose={onClose}
       buttons={
         <>
-          <Button label="Cancel" autoFocus onClick={onClose} />
+          <Button label={t("Cancel")} autoFocus onClick={onClose} />
           <Button label={label} tone="danger" onClick={confirm} />
         </>
       }

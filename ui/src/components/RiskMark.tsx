@@ -1,6 +1,8 @@
 import type { Risk } from "../api/generated";
+import { t } from "../i18n/t";
 
-const NAMES: Record<Risk, string> = { low: "Low", medium: "Medium", high: "High" };
+const NAMES: Record<Risk, string> = { low: t("Low"), medium: t("Medium"), high: t("High") };
+const LONG_NAMES: Record<Risk, string> = { low: t("Low risk"), medium: t("Medium risk"), high: t("High risk") };
 
 export function RiskShape({ risk }: { risk: Risk }) {
   if (risk === "low") return null;
@@ -20,8 +22,7 @@ export function RiskMark({ risk, long }: { risk: Risk; long?: boolean }) {
   return (
     <span className={`risk risk-${risk}`}>
       <RiskShape risk={risk} />
-      {NAMES[risk]}
-      {long && " risk"}
+      {(long ? LONG_NAMES : NAMES)[risk]}
     </span>
   );
 }

@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { AgentName, type Asker } from "../agents/AgentName";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 
 interface Props {
@@ -21,7 +22,7 @@ export function Row({ icon: Icon, title, sample, tag, time, context, status }: P
       <Icon />
       <span className="row-line">
         <span className="row-title clip">{title}</span>
-        {sample && <span className="tag">Sample</span>}
+        {sample && <span className="tag">{t("Sample")}</span>}
         {tag && <span className="tag">{tag}</span>}
         <span className="row-end">{time}</span>
       </span>

@@ -1,5 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useCallback, useEffect, useRef } from "react";
+import { type ReactNode, useCallback, useEffect, useMemo, useRef } from "react";
+import { pane } from "../app/navigation";
+import { language } from "../i18n/language";
 import { useKeys } from "../keys/useKeys";
 import type { Selection } from "./useSelection";
 import "./rows.css";
@@ -30,23 +32,28 @@ const HEIGHTS = { heading: 32, row: 54, oneLine: 34 };
 
 /** A grouped list of any length, of which only the rows in view exist. J, K and the arrows move in it. */
 export function RowList<Item>({ label, groups, selection, idOf, draw, isOneLine, onNearEnd, ticks }: Props<Item>) {
-  const lines = groups
-    .filter((group) => group.items.length > 0)
-    .flatMap((group): Line<Item>[] => [
-      { key: `group ${group.title}`, height: HEIGHTS.heading, group },
-      ...group.items.map((item) => ({
-        key: idOf(item),
-        height: isOneLine?.(item) ? HEIGHTS.oneLine : HEIGHTS.row,
-        item,
-      })),
-    ]);
-  const selected = lines.findIndex(({ key }) => key === selection.id);
+  // Scrolling draws again, and must not cost more in a longer list.
+  const lines = useMemo(
+    () =>
+      groups
+        .filter((group) => group.items.length > 0)
+        .flatMap((group): Line<Item>[] => [
+          { key: `group ${group.title}`, height: HEIGHTS.heading, group },
+          ...group.items.map((item) => ({
+            key: idOf(item),
+            height: isOneLine?.(item) ? HEIGHTS.oneLine : HEIGHTS.row,
+            item,
+          })),
+        ]),
+    [groups, idOf, isOneLine],
+  );
+  const selected = useMemo(() => lines.findIndex(({ key }) => key === selection.id), [lines, selection.id]);
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: lines.length,
     getScrollElement: () => scroller.current,
     estimateSize: (index) => lines[index]?.height ?? 0,
-    getItemKey: (index) => lines[index]?.key ?? index,
+    getItemKey: useCallback((index: number) => lines[index]?.key ?? index, [lines]),
     overscan: 8,
     // The selected row always exists, so that it can hold the focus and be scrolled to.
     rangeExtractor: useCallback(
@@ -95,7 +102,7 @@ export function RowList<Item>({ label, groups, selection, idOf, draw, isOneLine,
               {"group" in line ? (
                 <div className={`group-heading ${index > 0 ? "ruled" : ""}`}>
                   <h2>{line.group.title}</h2>
-                  <span>{line.group.count?.toLocaleString("en")}</span>
+                  <span>{line.group.count?.toLocaleString(language)}</span>
                   <span className="section-aside">{line.group.aside}</span>
                 </div>
               ) : (
@@ -108,6 +115,7 @@ export function RowList<Item>({ label, groups, selection, idOf, draw, isOneLine,
                   onClick={(event) => {
                     if (event.shiftKey) ticks?.extendTo(line.item);
                     selection.select(line.key);
+                    pane.set("detail");
                   }}
                 >
                   {draw(line.item)}

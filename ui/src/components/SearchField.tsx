@@ -1,5 +1,6 @@
 import { Search } from "lucide-react";
 import { useRef } from "react";
+import { t } from "../i18n/t";
 import { Keys } from "../keys/Keys";
 import { keyName, useKeys } from "../keys/useKeys";
 
@@ -25,7 +26,7 @@ export function SearchField({ label, value, onChange, compact }: Props) {
         ref={input}
         type="search"
         aria-label={label}
-        placeholder={compact ? "Search" : label}
+        placeholder={compact ? t("Search") : label}
         spellCheck={false}
         value={value}
         onChange={(event) => onChange(event.target.value)}

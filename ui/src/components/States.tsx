@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { Button } from "./Button";
 
@@ -16,7 +17,7 @@ export function Problem({ title, error, retry }: { title: string; error: Error; 
     <div className="state" role="alert">
       <h2>{title}</h2>
       <AgentText className="block" text={error.message} />
-      <Button label="Try again" onClick={retry} />
+      <Button label={t("Try again")} onClick={retry} />
     </div>
   );
 }
@@ -28,10 +29,11 @@ interface Read {
 
 /** Stands in for a read that has failed or not yet arrived. */
 export function Unread({ read, what }: { read: Read; what: string }) {
-  if (read.error) return <Problem title={`Cannot load ${what}`} error={read.error} retry={() => read.refetch()} />;
+  if (read.error)
+    return <Problem title={t("Cannot load {what}", { what })} error={read.error} retry={() => read.refetch()} />;
   return (
     <div className="state loading" role="status">
-      Loading {what}…
+      {t("Loading {what}…", { what })}
     </div>
   );
 }

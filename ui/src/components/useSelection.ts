@@ -22,7 +22,7 @@ export function follow(selected: string | null, before: string[], after: string[
 export function useSelection(ids: string[], wanted?: string): Selection {
   const [state, setState] = useState({ id: wanted ?? ids[0] ?? null, deliberate: false, ids });
   let current = state;
-  if (ids.length !== state.ids.length || ids.some((id, index) => id !== state.ids[index])) {
+  if (ids !== state.ids && (ids.length !== state.ids.length || ids.some((id, index) => id !== state.ids[index]))) {
     const id = follow(state.id, state.ids, ids);
     current = { id, deliberate: id === state.id && state.deliberate, ids };
     setState(current);

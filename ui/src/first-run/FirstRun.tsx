@@ -2,6 +2,7 @@ import { AgentList } from "../agents/AgentList";
 import { FROM_DISK, useRead } from "../api/reads";
 import { act } from "../app/toasts";
 import { Button } from "../components/Button";
+import { t } from "../i18n/t";
 import { Profiles } from "../settings/Profiles";
 import "./first-run.css";
 
@@ -12,33 +13,34 @@ export function FirstRun() {
   return (
     <>
       <div className="headline">
-        <h2>Welcome to Sayso</h2>
-        <p>When a coding agent needs you, it shows up here, and your answer goes back to it.</p>
+        <h2>{t("Welcome to Sayso")}</h2>
+        <p>{t("When a coding agent needs you, it shows up here, and your answer goes back to it.")}</p>
       </div>
       <ol className="first-run">
         <li>
-          <h3>Connect your agents</h3>
-          <p>Sayso adds itself to each agent’s settings. You see the change before it is made.</p>
+          <h3>{t("Connect your agents")}</h3>
+          <p>{t("Sayso adds itself to each agent’s settings. You see the change before it is made.")}</p>
           <AgentList brief />
         </li>
         <li>
-          <h3>Know what will reach you</h3>
+          <h3>{t("Know what will reach you")}</h3>
           <p>
-            Sayso sees only what an agent asks, and in an automatic mode an agent asks little. To decide more yourself,
-            start it in a mode that asks. Each session shows its mode here.
+            {t(
+              "Sayso sees only what an agent asks, and in an automatic mode an agent asks little. To decide more yourself, start it in a mode that asks. Each session shows its mode here.",
+            )}
           </p>
         </li>
         <li>
-          <h3>Choose what Sayso approves for you</h3>
+          <h3>{t("Choose what Sayso approves for you")}</h3>
           <Profiles />
         </li>
         <li>
-          <h3>Try it</h3>
-          <p>The sample takes the same path as a real request. Allowing it runs nothing.</p>
+          <h3>{t("Try it")}</h3>
+          <p>{t("The sample takes the same path as a real request. Allowing it runs nothing.")}</p>
           <div className="buttons">
-            <Button label="Send a sample request" onClick={() => void act("request.sample", {})} />
+            <Button label={t("Send a sample request")} onClick={() => void act("request.sample", {})} />
             <Button
-              label={connected ? "Finish" : "Skip for now"}
+              label={connected ? t("Finish") : t("Skip for now")}
               tone={connected ? "primary" : "quiet"}
               onClick={() => void act("settings.set", { key: "first_run.done", value: true })}
             />

@@ -1,6 +1,7 @@
 import type { HistoryItem } from "../api/generated";
 import { DetailBody, DetailHeader, Headline } from "../components/Detail";
 import { Fact } from "../components/Facts";
+import { t } from "../i18n/t";
 import { RequestCard } from "../request/RequestCard";
 import { JumpLink } from "../sessions/SessionButtons";
 import { AgentText } from "../text/AgentText";
@@ -14,7 +15,7 @@ export function HistoryDetail({ item, request }: { item: HistoryItem | undefined
   const row = item?.request;
   return (
     <>
-      <DetailHeader path={row ? [row.project, row.session_title ?? row.asker] : [item?.action ?? "Request"]}>
+      <DetailHeader path={row ? [row.project, row.session_title ?? row.asker] : [item?.action ?? t("Request")]}>
         {row?.session_key && !row.sample && <JumpLink sessionKey={row.session_key} />}
       </DetailHeader>
       {request && <RequestCard id={request} deliberate={false} />}
@@ -25,17 +26,17 @@ export function HistoryDetail({ item, request }: { item: HistoryItem | undefined
             <span className="strong">{eventName(item.event, null)}</span>
           </Headline>
           <dl className="facts">
-            <Fact label="Who">
+            <Fact label={t("Who")}>
               <AgentText text={actorName(item.actor)} line />
             </Fact>
-            <Fact label="When">{moment(item.at)}</Fact>
+            <Fact label={t("When")}>{moment(item.at)}</Fact>
             {item.action && (
-              <Fact label="Action">
+              <Fact label={t("Action")}>
                 <AgentText className="code" text={item.action} line />
               </Fact>
             )}
             {item.note && (
-              <Fact label="Details">
+              <Fact label={t("Details")}>
                 <FoldedText text={item.note} />
               </Fact>
             )}

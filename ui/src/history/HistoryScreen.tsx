@@ -7,12 +7,14 @@ import type { Event, ExportFormat, HistoryItem } from "../api/generated";
 import type { ScreenProps } from "../app/navigation";
 import { act, toast } from "../app/toasts";
 import { copy } from "../components/CopyButton";
+import { DetailPane } from "../components/DetailPane";
 import { Menu } from "../components/Menu";
 import { Row } from "../components/Row";
 import { type Group, RowList } from "../components/RowList";
 import { SearchField } from "../components/SearchField";
 import { Empty, ErrorLine, Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
+import { t } from "../i18n/t";
 import { SUBJECT_ICONS, Summary } from "../request/RequestLine";
 import { clock, day } from "../text/time";
 import { actorName, eventName } from "../text/words";
@@ -22,13 +24,13 @@ import { WaitingChart } from "./WaitingChart";
 const PAGE = 100;
 
 const FILTERS: { label: string; event?: Event }[] = [
-  { label: "Everything" },
-  { label: "Allowed or approved", event: "approved" },
-  { label: "Denied or rejected", event: "rejected" },
-  { label: "Canceled", event: "canceled" },
-  { label: "Failed", event: "failed" },
-  { label: "Done without asking", event: "performed" },
-  { label: "Refused", event: "refused" },
+  { label: t("Everything") },
+  { label: t("Allowed or approved"), event: "approved" },
+  { label: t("Denied or rejected"), event: "rejected" },
+  { label: t("Canceled"), event: "canceled" },
+  { label: t("Failed"), event: "failed" },
+  { label: t("Done without asking"), event: "performed" },
+  { label: t("Refused"), event: "refused" },
 ];
 
 const idOf = ({ seq }: HistoryItem) => String(seq);
@@ -78,14 +80,18 @@ export function HistoryScreen({ params }: ScreenProps) {
   const canLoadMore = pages.hasNextPage && !pages.isFetching && !pages.isError;
   async function exportAs(format: ExportFormat) {
     const file = await act("history.export", { format, ...args });
-    if (file) toast({ text: `Saved as ${file.path}`, action: { label: "Copy path", run: () => void copy(file.path) } });
+    if (file)
+      toast({
+        text: t("Saved as {path}", { path: file.path }),
+        action: { label: t("Copy path"), run: () => void copy(file.path) },
+      });
   }
   return (
     <>
-      <section className="list-pane" aria-label="History">
+      <section className="list-pane" aria-label={t("History")}>
         <header className="pane-header">
-          <h1>History</h1>
-          <SearchField label="Search history" compact value={query} onChange={setQuery} />
+          <h1>{t("History")}</h1>
+          <SearchField label={t("Search history")} compact value={query} onChange={setQuery} />
           <Menu
             align="end"
             trigger={
@@ -103,8 +109,8 @@ export function HistoryScreen({ params }: ScreenProps) {
             aside={
               <Menu
                 align="end"
-                heading={filtered ? "Save the matching entries as" : "Save the whole history as"}
-                trigger={<button className="link">Export</button>}
+                heading={filtered ? t("Save the matching entries as") : t("Save the whole history as")}
+                trigger={<button className="link">{t("Export")}</button>}
                 items={[
                   { label: "CSV", run: () => void exportAs("csv") },
                   { label: "JSON Lines", run: () => void exportAs("jsonl") },
@@ -113,16 +119,16 @@ export function HistoryScreen({ params }: ScreenProps) {
             }
           />
         </div>
-        {!pages.data && <Unread read={pages} what="the history" />}
+        {!pages.data && <Unread read={pages} what={t("the history")} />}
         {pages.data && pages.error && <ErrorLine text={pages.error.message} />}
         {pages.data && items.length === 0 && (
-          <Empty title={filtered ? "Nothing matches" : "No history yet"}>
-            {!filtered && <p>Every decision is recorded here: who made it, where and when.</p>}
+          <Empty title={filtered ? t("Nothing matches") : t("No history yet")}>
+            {!filtered && <p>{t("Every decision is recorded here: who made it, where and when.")}</p>}
           </Empty>
         )}
         {items.length > 0 && (
           <RowList
-            label="History"
+            label={t("History")}
             groups={groups}
             selection={{ ...selection, id: selected ? idOf(selected) : null }}
             idOf={idOf}
@@ -131,11 +137,11 @@ export function HistoryScreen({ params }: ScreenProps) {
           />
         )}
       </section>
-      <section className="detail-pane" aria-label="Selected entry">
+      <DetailPane label={t("Selected entry")}>
         {selection.id && (
           <HistoryDetail key={selection.id} item={selected} request={selected ? selected.request?.id : selection.id} />
         )}
-      </section>
+      </DetailPane>
     </>
   );
 }

@@ -7,6 +7,7 @@ import { Button } from "../components/Button";
 import { ChoiceConsequence, Consequence } from "../components/Consequence";
 import { DetailBody, DetailHeader, Headline } from "../components/Detail";
 import { RiskMark } from "../components/RiskMark";
+import { sentences, t } from "../i18n/t";
 import { useKeys } from "../keys/useKeys";
 import { answerAll } from "../request/answerAll";
 import { Summary } from "../request/RequestLine";
@@ -23,10 +24,10 @@ const takes = (choices: Choice[] | undefined, type: ResponseKind) => !choices ||
 
 /** Invariant 8: a batch allows neither high risk nor what it cannot show whole. */
 function whySkipped({ risk, summary_is_cut }: RequestRow, choices: Choice[] | undefined): string | null {
-  if (!takes(choices, "reject") && !takes(choices, "approve")) return "Skipped: only its terminal can answer this.";
-  if (!takes(choices, "approve")) return "Allow skips this: it cannot be allowed from here.";
-  if (risk === "high") return "Allow skips this: high risk is allowed only by itself.";
-  return summary_is_cut ? "Allow skips this: it is too long to show here." : null;
+  if (!takes(choices, "reject") && !takes(choices, "approve")) return t("Skipped: only its terminal can answer this.");
+  if (!takes(choices, "approve")) return t("Allow skips this: it cannot be allowed from here.");
+  if (risk === "high") return t("Allow skips this: high risk is allowed only by itself.");
+  return summary_is_cut ? t("Allow skips this: it is too long to show here.") : null;
 }
 
 export function Batch({ rows, onDone }: { rows: RequestRow[]; onDone: () => void }) {
@@ -43,8 +44,13 @@ export function Batch({ rows, onDone }: { rows: RequestRow[]; onDone: () => void
     sending.current = true;
     const decided = await answerAll(answered, { type }, true);
     const unanswered = rows.length - answered.length;
-    const left = unanswered > 0 ? ` Skipped ${unanswered}, to be answered one by one.` : "";
-    toast({ text: `${type === "approve" ? "Allowed" : "Denied"} ${counted(decided.length, "request")}.${left}` });
+    const requests = counted(decided.length, "request");
+    toast({
+      text: sentences(
+        type === "approve" ? t("Allowed {requests}.", { requests }) : t("Denied {requests}.", { requests }),
+        unanswered > 0 && t("Skipped {unanswered}, to be answered one by one.", { unanswered }),
+      ),
+    });
     onDone();
   }
   const allow = () => void answer("approve");
@@ -53,12 +59,12 @@ export function Batch({ rows, onDone }: { rows: RequestRow[]; onDone: () => void
 
   return (
     <>
-      <DetailHeader path={["Selection"]} />
+      <DetailHeader path={[t("Selection")]} />
       <DetailBody>
-        <Headline title={`${counted(rows.length, "request")} selected`}>
-          Press X on a row to add or remove it. Shift+click adds a range.
+        <Headline title={t("{requests} selected", { requests: counted(rows.length, "request") })}>
+          {t("Press X on a row to add or remove it. Shift+click adds a range.")}
         </Headline>
-        <ul className="batch" aria-label="Selected requests">
+        <ul className="batch" aria-label={t("Selected requests")}>
           {rows.map((row) => (
             <li key={row.id}>
               <div className="spread">
@@ -81,26 +87,26 @@ export function Batch({ rows, onDone }: { rows: RequestRow[]; onDone: () => void
       <footer className="action-bar">
         <div className="buttons">
           <Button
-            label={`Allow ${allowable.length}`}
+            label={t("Allow {count}", { count: allowable.length })}
             tone="primary"
             keys="a"
             unavailable={loading || allowable.length === 0}
             onClick={allow}
           />
           <Button
-            label={`Deny ${deniable.length}`}
+            label={t("Deny {count}", { count: deniable.length })}
             keys="d"
             unavailable={loading || deniable.length === 0}
             onClick={deny}
           />
-          <Button label="Clear selection" tone="quiet" keys="escape" onClick={onDone} />
+          <Button label={t("Clear selection")} tone="quiet" keys="escape" onClick={onDone} />
         </div>
         <p className="hints">
           <Consequence
             text={
               skipped > 0
-                ? `Allow skips ${skipped} of these, which will stay in the inbox.`
-                : "Each request gets its own answer."
+                ? t("Allow skips {skipped} of these, which will stay in the inbox.", { skipped })
+                : t("Each request gets its own answer.")
             }
           />
         </p>

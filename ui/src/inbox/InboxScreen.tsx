@@ -1,15 +1,17 @@
 import { ListFilter } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import type { InboxView } from "../api/generated";
 import { useRead } from "../api/reads";
 import type { ScreenProps } from "../app/navigation";
 import { act } from "../app/toasts";
 import { Button } from "../components/Button";
+import { DetailPane } from "../components/DetailPane";
 import { Menu } from "../components/Menu";
 import { RowList } from "../components/RowList";
 import { SearchField } from "../components/SearchField";
 import { Empty, ErrorLine, Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { counted } from "../text/words";
 import { Batch } from "./Batch";
@@ -25,20 +27,51 @@ const NO_FILTER: Filter = { query: "", project: null };
 
 export function InboxScreen({ params }: ScreenProps) {
   const inbox = useRead("inbox.get", {});
-  if (!inbox.data) return <Unread read={inbox} what="the inbox" />;
+  if (!inbox.data) return <Unread read={inbox} what={t("the inbox")} />;
   return <Inbox inbox={inbox.data} wanted={params.request} problem={inbox.error} />;
+}
+
+const idOf = ({ id }: Item) => id;
+const isOneLine = (item: Item) =>
+  item.type === "notice" && !item.notice.project && !item.notice.source && !item.notice.risk;
+
+function listOf(inbox: InboxView, filter: Filter, separated: string[]) {
+  const { blocking, approvals, turns, notices } = groupItems(inbox, filter, separated);
+  const waiting = new Set(
+    blocking.flatMap((item) =>
+      item.type === "request" ? item.members.map(({ session_key, id }) => session_key ?? id) : [],
+    ),
+  );
+  async function clearNotices() {
+    if (notices.length === inbox.notices.length) await act("notice.dismiss", {});
+    else for (const item of notices) if (item.type === "notice") await act("notice.dismiss", { id: item.notice.id });
+  }
+  const clearAll = (
+    <button className="link quiet" onClick={() => void clearNotices()}>
+      {t("Clear all")}
+    </button>
+  );
+  const group = (title: string, members: Item[]) => ({ title, items: members, count: members.length });
+  const groups = [
+    {
+      ...group(t("Blocking an agent"), blocking),
+      aside: t("{agents} waiting", { agents: counted(waiting.size, "agent") }),
+    },
+    group(t("Approvals"), approvals),
+    group(t("Your turn"), turns),
+    { ...group(t("Notices"), notices), aside: clearAll },
+  ];
+  const items = groups.flatMap((one) => one.items);
+  return { groups, items, ids: items.map(idOf) };
 }
 
 function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; problem: Error | null }) {
   const [filter, setFilter] = useState(NO_FILTER);
   // A request that was asked for by id gets a row of its own.
   const [separated, setSeparated] = useState(() => inbox.requests.filter(({ id }) => id === wanted).map(twinKey));
-  const { blocking, approvals, turns, notices } = groupItems(inbox, filter, separated);
-  const items = [...blocking, ...approvals, ...turns, ...notices];
-  const selection = useSelection(
-    items.map(({ id }) => id),
-    wanted,
-  );
+  // Moving the selection draws again, and must not cost more in a longer list.
+  const { groups, items, ids } = useMemo(() => listOf(inbox, filter, separated), [inbox, filter, separated]);
+  const selection = useSelection(ids, wanted);
   const batch = useBatch(inbox.requests, items, selection);
   const total = inbox.requests.length + inbox.your_turn.length + inbox.notices.length;
   if (total === 0 && selection.id === null && !problem) {
@@ -47,28 +80,13 @@ function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; 
     return <InboxZero />;
   }
 
-  const waiting = new Set(
-    blocking.flatMap((item) =>
-      item.type === "request" ? item.members.map(({ session_key, id }) => session_key ?? id) : [],
-    ),
-  );
-  const group = (title: string, members: Item[]) => ({ title, items: members, count: members.length });
-  async function clearNotices() {
-    if (notices.length === inbox.notices.length) await act("notice.dismiss", {});
-    else for (const item of notices) if (item.type === "notice") await act("notice.dismiss", { id: item.notice.id });
-  }
-  const clearAll = (
-    <button className="link quiet" onClick={() => void clearNotices()}>
-      Clear all
-    </button>
-  );
   return (
     <>
-      <section className="list-pane" aria-label="Inbox">
+      <section className="list-pane" aria-label={t("Inbox")}>
         <header className="pane-header">
-          <h1>Inbox</h1>
+          <h1>{t("Inbox")}</h1>
           <SearchField
-            label="Search the inbox"
+            label={t("Search the inbox")}
             compact
             value={filter.query}
             onChange={(query) => setFilter({ ...filter, query })}
@@ -78,42 +96,35 @@ function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; 
             trigger={
               <button className="link quiet filter">
                 <ListFilter />
-                <AgentText className="clip" text={filter.project ?? "All projects"} line />
+                <AgentText className="clip" text={filter.project ?? t("All projects")} line />
               </button>
             }
             items={[null, ...projectsOf(inbox)].map((project) => ({
-              label: <AgentText text={project ?? "All projects"} line />,
+              label: <AgentText text={project ?? t("All projects")} line />,
               run: () => setFilter({ ...filter, project }),
             }))}
           />
         </header>
         <Pauses />
-        {problem && <ErrorLine text={`This list may be out of date. ${problem.message}`} />}
+        {problem && <ErrorLine text={t("This list may be out of date. {message}", { message: problem.message })} />}
         {items.length === 0 && total > 0 ? (
-          <Empty title="Nothing matches">
-            <p>The filter hides {counted(total, "item")}.</p>
-            <Button label="Show everything" onClick={() => setFilter(NO_FILTER)} />
+          <Empty title={t("Nothing matches")}>
+            <p>{t("The filter hides {items}.", { items: counted(total, "item") })}</p>
+            <Button label={t("Show everything")} onClick={() => setFilter(NO_FILTER)} />
           </Empty>
         ) : (
           <RowList
-            label="Inbox"
+            label={t("Inbox")}
             selection={selection}
-            idOf={({ id }) => id}
+            idOf={idOf}
             draw={(item) => <ItemLine item={item} ticked={batch.has(item)} />}
             ticks={batch}
-            isOneLine={(item) =>
-              item.type === "notice" && !item.notice.project && !item.notice.source && !item.notice.risk
-            }
-            groups={[
-              { ...group("Blocking an agent", blocking), aside: `${counted(waiting.size, "agent")} waiting` },
-              group("Approvals", approvals),
-              group("Your turn", turns),
-              { ...group("Notices", notices), aside: clearAll },
-            ]}
+            isOneLine={isOneLine}
+            groups={groups}
           />
         )}
       </section>
-      <section className="detail-pane" aria-label="Selected item">
+      <DetailPane label={t("Selected item")}>
         {batch.rows.length > 0 ? (
           <Batch rows={batch.rows} onDone={batch.clear} />
         ) : (
@@ -123,7 +134,7 @@ function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; 
             onSeparate={(request) => setSeparated([...separated, twinKey(request)])}
           />
         )}
-      </section>
+      </DetailPane>
     </>
   );
 }

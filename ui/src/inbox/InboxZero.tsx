@@ -9,17 +9,17 @@ import { Section } from "../components/Facts";
 import { Unread } from "../components/States";
 import { FirstRun } from "../first-run/FirstRun";
 import { WaitingChart } from "../history/WaitingChart";
+import { plural, sentences, t } from "../i18n/t";
 import { Keys } from "../keys/Keys";
 import { AgentText } from "../text/AgentText";
-import { counted } from "../text/words";
 import { Pauses } from "./Pauses";
 
 export function InboxZero() {
   const settings = useRead("settings.get", {});
   return (
-    <section className="detail-pane" aria-label="Inbox">
+    <section className="detail-pane" aria-label={t("Inbox")}>
       <header className="pane-header outer">
-        <h1>Inbox</h1>
+        <h1>{t("Inbox")}</h1>
       </header>
       <Pauses />
       <div className="scroll">
@@ -29,31 +29,37 @@ export function InboxZero() {
       </div>
       <p className="hints centred">
         <span>
-          <Keys keys="mod+k" /> Commands
+          <Keys keys="mod+k" /> {t("Commands")}
         </span>
         <span>
-          <Keys keys="g s" /> Sessions
+          <Keys keys="g s" /> {t("Sessions")}
         </span>
         <span>
-          <Keys keys="?" /> All shortcuts
+          <Keys keys="?" /> {t("All shortcuts")}
         </span>
       </p>
     </section>
   );
 }
 
+const SESSION_COUNTS = {
+  working: (count: number) => t("{count} working", { count }),
+  waiting: (count: number) => t("{count} waiting", { count }),
+  idle: (count: number) => t("{count} idle", { count }),
+};
+
 function AgentLine({ agent, sessions }: { agent: AgentInfo; sessions: Session[] }) {
   const projects = [...new Set(sessions.flatMap(({ project }) => project ?? []))];
   const counts = (["working", "waiting", "idle"] as const).flatMap((status) => {
     const count = sessions.filter((session) => session.status === status).length;
-    return count > 0 ? `${count} ${status}` : [];
+    return count > 0 ? SESSION_COUNTS[status](count) : [];
   });
-  const quiet = agent.connection === "connected" ? "No sessions" : CONNECTIONS[agent.connection];
+  const quiet = agent.connection === "connected" ? t("No sessions") : CONNECTIONS[agent.connection];
   return (
     <li className="agent-line">
       <AgentName className="strong" of={{ agent: agent.id, name: agent.name }} />
       <AgentText className="clip muted" text={projects.join(", ")} line />
-      <span className="supporting">{agent.enabled ? counts.join(", ") || quiet : "Switched off"}</span>
+      <span className="supporting">{agent.enabled ? counts.join(", ") || quiet : t("Switched off")}</span>
     </li>
   );
 }
@@ -69,21 +75,23 @@ function AllClear() {
     <>
       <div className="headline">
         <CircleCheck className="emblem" />
-        <h2>Nothing needs you</h2>
+        <h2>{t("Nothing needs you")}</h2>
         <p>
-          {working > 0 && `${counted(working, "agent")} ${working === 1 ? "is" : "are"} working. `}
-          {unconnected ? "No agent is connected yet, so none can ask." : "The next request will show up here."}
+          {sentences(
+            working > 0 && plural(working, "{count} agent is working.", "{count} agents are working."),
+            unconnected ? t("No agent is connected yet, so none can ask.") : t("The next request will show up here."),
+          )}
         </p>
       </div>
       <Section
-        title="Agents"
+        title={t("Agents")}
         aside={
           <button className="link" onClick={() => navigate("settings", { section: "agents" })}>
-            {unconnected ? "Connect" : "Manage"}
+            {unconnected ? t("Connect") : t("Manage")}
           </button>
         }
       >
-        {!agents.data && <Unread read={agents} what="the agents" />}
+        {!agents.data && <Unread read={agents} what={t("the agents")} />}
         <ul className="agent-lines">
           {agents.data?.filter(isPresent).map((agent) => (
             <AgentLine key={agent.id} agent={agent} sessions={sessions.filter((one) => one.agent === agent.id)} />
@@ -93,8 +101,8 @@ function AllClear() {
       <WaitingChart
         height={84}
         aside={
-          <button className="link" aria-label="Open History" onClick={() => navigate("history")}>
-            History
+          <button className="link" aria-label={t("Open History")} onClick={() => navigate("history")}>
+            {t("History")}
           </button>
         }
       />

@@ -2,6 +2,7 @@ import { ChevronDown, ChevronUp } from "lucide-react";
 import type { RequestRow } from "../api/generated";
 import { DetailHeader } from "../components/Detail";
 import type { Selection } from "../components/useSelection";
+import { t } from "../i18n/t";
 import { Keys } from "../keys/Keys";
 import { RequestCard } from "../request/RequestCard";
 import { twinCount } from "../request/Twins";
@@ -21,9 +22,9 @@ function pathOf(item: Item | undefined) {
     case "turn":
       return [item.project, sessionTitle(item.session)];
     case "notice":
-      return [item.project, item.notice.source ?? "Notice"];
+      return [item.project, item.notice.source ?? t("Notice")];
     default:
-      return ["Request"];
+      return [t("Request")];
   }
 }
 
@@ -60,15 +61,13 @@ export function ItemDetail({ items, selection, onSeparate }: Props) {
         {sessionKey && <JumpLink sessionKey={sessionKey} />}
         <div className="stepper">
           {item && item.type !== "notice" && (
-            <span>
-              {position + 1} of {total}
-            </span>
+            <span>{t("{position} of {total}", { position: position + 1, total })}</span>
           )}
-          <button aria-label="Next" onClick={() => move(1)}>
+          <button aria-label={t("Next")} onClick={() => move(1)}>
             <ChevronDown />
             <Keys keys="j" silent />
           </button>
-          <button aria-label="Previous" onClick={() => move(-1)}>
+          <button aria-label={t("Previous")} onClick={() => move(-1)}>
             <ChevronUp />
             <Keys keys="k" silent />
           </button>

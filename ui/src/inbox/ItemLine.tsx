@@ -2,6 +2,7 @@ import { CheckCheck, CircleAlert, CircleCheck, CircleX, MessageSquare, ShieldX }
 import { agentOf, sourceOf } from "../agents/askers";
 import { RiskMark } from "../components/RiskMark";
 import { Row } from "../components/Row";
+import { t } from "../i18n/t";
 import { RequestLine } from "../request/RequestLine";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
@@ -26,7 +27,7 @@ export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {
       return (
         <Row
           icon={CircleCheck}
-          title={<AgentText text={opening ?? "Finished its turn"} line />}
+          title={<AgentText text={opening ?? t("Finished its turn")} line />}
           sample={session.sample}
           time={<Age since={session.turn_ended_at ?? session.last_seen_at} />}
           context={[session.project, agentOf(session), sessionTitle(session)]}

@@ -9,6 +9,7 @@ import { CopyButton } from "../components/CopyButton";
 import { DetailBody, Headline } from "../components/Detail";
 import { Section } from "../components/Facts";
 import { RiskMark } from "../components/RiskMark";
+import { t } from "../i18n/t";
 import { useArmed } from "../request/useArmed";
 import { LogsButton, ResumeButton } from "../sessions/SessionButtons";
 import { FoldedText } from "../text/FoldedText";
@@ -31,8 +32,8 @@ export function NoticeDetail({ notice, deliberate }: { notice: Notice; deliberat
         </Headline>
         {body && <FoldedText className={kind === "message" ? "quote" : "prose"} text={body} />}
         {output && (
-          <Section title="Last output" ruled={false} aside={<CopyButton text={output} />}>
-            <TerminalText label="Last output" text={output} />
+          <Section title={t("Last output")} ruled={false} aside={<CopyButton text={output} />}>
+            <TerminalText label={t("Last output")} text={output} />
           </Section>
         )}
       </DetailBody>
@@ -41,15 +42,17 @@ export function NoticeDetail({ notice, deliberate }: { notice: Notice; deliberat
           {session_key && crashed && <ResumeButton sessionKey={session_key} armed={armed} />}
           {session_key && crashed && <LogsButton sessionKey={session_key} />}
           {session_key && <TranscriptButton sessionKey={session_key} tone={crashed ? "plain" : "primary"} />}
-          {request_id && <Button label="View request" onClick={() => navigate("history", { request: request_id })} />}
+          {request_id && (
+            <Button label={t("View request")} onClick={() => navigate("history", { request: request_id })} />
+          )}
           <ClearButton armed={armed} onClear={() => act("notice.dismiss", { id })} />
         </div>
         <p className="hints">
           <Consequence
             text={
               session_key && crashed
-                ? "Resume takes the conversation up again in a terminal."
-                : "A notice blocks nobody."
+                ? t("Resume takes the conversation up again in a terminal.")
+                : t("A notice blocks nobody.")
             }
           />
         </p>

@@ -1,5 +1,6 @@
 import { BellOff, CirclePause } from "lucide-react";
 import { useRead } from "../api/reads";
+import { t } from "../i18n/t";
 import { save } from "../settings/Setting";
 import { useSnoozeEnd } from "../settings/snooze";
 
@@ -11,19 +12,19 @@ export function Pauses() {
     {
       on: values?.["triage.paused"],
       Icon: CirclePause,
-      text: "Auto-approval is paused",
+      text: t("Auto-approval is paused"),
       resume: () => save("triage.paused", false),
     },
     {
       on: values?.["notifications.paused"],
       Icon: BellOff,
-      text: "Notifications are paused",
+      text: t("Notifications are paused"),
       resume: () => save("notifications.paused", false),
     },
     {
       on: snoozeEnd,
       Icon: BellOff,
-      text: `Notifications are snoozed until ${snoozeEnd ?? ""}`,
+      text: t("Notifications are snoozed until {end}", { end: snoozeEnd ?? "" }),
       resume: () => save("notifications.snoozed_until", null),
     },
   ];
@@ -32,8 +33,8 @@ export function Pauses() {
     .map(({ Icon, text, resume }) => (
       <p key={text} className="pause">
         <Icon /> {text}
-        <button className="link" aria-label={`Resume: ${text}`} onClick={() => void resume()}>
-          Resume
+        <button className="link" aria-label={t("Resume: {text}", { text })} onClick={() => void resume()}>
+          {t("Resume")}
         </button>
       </p>
     ));

@@ -2,9 +2,10 @@ import { AgentMark } from "../agents/AgentName";
 import type { Session } from "../api/generated";
 import { act } from "../app/toasts";
 import { DetailBody, Headline } from "../components/Detail";
+import { Sentence } from "../i18n/Sentence";
+import { t } from "../i18n/t";
 import { useArmed } from "../request/useArmed";
 import { MessageBox } from "../sessions/MessageBox";
-import { StopButton } from "../sessions/SessionButtons";
 import { SessionFacts } from "../sessions/SessionFacts";
 import { Age } from "../text/Age";
 import { Markdown } from "../text/Markdown";
@@ -15,9 +16,15 @@ export function TurnDetail({ session, deliberate }: { session: Session; delibera
   return (
     <>
       <DetailBody>
-        <Headline title={`${session.agent_name} finished its turn`} mark={<AgentMark agent={session.agent} />}>
+        <Headline
+          title={t("{agent} finished its turn", { agent: session.agent_name })}
+          mark={<AgentMark agent={session.agent} />}
+        >
           <span>
-            Waiting <Age since={session.turn_ended_at ?? session.last_seen_at} /> for your next prompt
+            <Sentence
+              text={t("Waiting {age} for your next prompt")}
+              parts={{ age: <Age since={session.turn_ended_at ?? session.last_seen_at} /> }}
+            />
           </span>
         </Headline>
         {session.last_message && (
@@ -31,7 +38,7 @@ export function TurnDetail({ session, deliberate }: { session: Session; delibera
         <MessageBox session={session} leaves />
         <div className="buttons">
           <TranscriptButton sessionKey={session.key} />
-          <StopButton session={session} />
+
           <ClearButton armed={armed} onClear={() => act("session.turn.dismiss", { session_id: session.key })} />
         </div>
       </footer>

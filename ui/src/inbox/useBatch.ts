@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { RequestRow } from "../api/generated";
 import { toast } from "../app/toasts";
 import type { Selection } from "../components/useSelection";
+import { t } from "../i18n/t";
 import { useKeys } from "../keys/useKeys";
 import type { Item } from "./items";
 
@@ -23,7 +24,7 @@ export function useBatch(open: RequestRow[], items: Item[], selection: Selection
   useKeys({
     x: () => {
       const ids = idsIn(items.slice(position, position + 1));
-      if (ids.length === 0) toast({ text: "Only permission requests can be answered together." });
+      if (ids.length === 0) toast({ text: t("Only permission requests can be answered together.") });
       else if (ids.every((id) => ticked.has(id))) setTicked(new Set([...ticked].filter((id) => !ids.includes(id))));
       else setTicked(new Set([...ticked, ...ids]));
     },

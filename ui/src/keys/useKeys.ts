@@ -11,11 +11,22 @@ const WHILE_TYPING = new Set(["mod+k", "mod+,"]);
 const MODIFIERS = new Set(["Shift", "Control", "Alt", "Meta", "CapsLock"]);
 const SEQUENCE_MS = 2000;
 
+// WebKit ends the composition before the keydown that confirms it, and marks that key only by its code.
+// eslint-disable-next-line @typescript-eslint/no-deprecated
+const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
+
+// An input method's keys reach no handler at all, so a library's dialog or list cannot act on them either.
+window.addEventListener(
+  "keydown",
+  (event) => {
+    if (isComposing(event)) event.stopPropagation();
+  },
+  true,
+);
+
 /** The key's name, or null for a press that belongs to an input method or the system. */
 export function keyName(event: KeyboardEvent): string | null {
-  // WebKit ends the composition before the keydown that confirms it, and marks that key only by its code.
-  // eslint-disable-next-line @typescript-eslint/no-deprecated
-  if (event.isComposing || event.keyCode === 229) return null;
+  if (isComposing(event)) return null;
   if (MODIFIERS.has(event.key) || event.altKey || (IS_MAC ? event.ctrlKey : event.metaKey)) return null;
   // On a Cyrillic or Greek layout, a letter key stands for the Latin letter in its place.
   const inPlace = /^(?!\p{Script=Latin})\p{L}$/u.test(event.key) && /^Key([A-Z])$/.exec(event.code)?.[1];

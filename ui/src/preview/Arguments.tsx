@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { JsonValue } from "../api/generated";
 import { Fact, Section } from "../components/Facts";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 
@@ -21,7 +22,7 @@ export function Arguments({ title, name, value }: { title: string; name?: string
       aside={
         listable && (
           <button className="link quiet" onClick={() => setJson(!json)}>
-            {json ? "Show as fields" : "Show as JSON"}
+            {json ? t("Show as fields") : t("Show as JSON")}
           </button>
         )
       }

@@ -1,5 +1,6 @@
 import { Fragment, memo, useState } from "react";
 import type { DiffLine, FileChange } from "../api/generated";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { FoldedText, FoldNote } from "../text/FoldedText";
 import { Path } from "../text/Path";
@@ -9,7 +10,7 @@ import "./preview.css";
 const FIRST_LINES = 200;
 const UNFOLD_STEP = 2000;
 const LONGEST_LINE = 2000;
-const KINDS = { create: "New file", modify: null, delete: "Deleted" };
+const KINDS = { create: t("New file"), modify: null, delete: t("Deleted") };
 
 const signOf = (line: DiffLine) => (line.old === null ? "+" : line.new === null ? "-" : " ");
 
@@ -46,7 +47,7 @@ export const Diff = memo(function Diff({ file, lines: first = FIRST_LINES }: { f
           <Path path={file.path} />
         </h3>
         {KINDS[file.kind] && <span className="tag">{KINDS[file.kind]}</span>}
-        {file.executable && <span className="tag risk-medium">Executable</span>}
+        {file.executable && <span className="tag risk-medium">{t("Executable")}</span>}
         <span className="section-aside">
           <span className="added">+{file.added}</span>
           <span className="removed">−{file.removed}</span>

@@ -5,6 +5,7 @@ import { toastFailure } from "../app/toasts";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { ErrorLine, Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { PreviewView } from "./PreviewView";
 
 interface Props<Name extends ActionName> {
@@ -53,7 +54,7 @@ export function PreviewDialog<Name extends ActionName>(props: Props<Name>) {
       buttons={
         <>
           {problem && <ErrorLine text={problem} />}
-          <Button label="Cancel" onClick={onClose} />
+          <Button label={t("Cancel")} onClick={onClose} />
           <Button
             label={label}
             tone="primary"
@@ -65,7 +66,7 @@ export function PreviewDialog<Name extends ActionName>(props: Props<Name>) {
     >
       <div className="stack">
         {children}
-        {preview.isSuccess ? <PreviewView preview={preview.data} /> : <Unread read={preview} what="the preview" />}
+        {preview.isSuccess ? <PreviewView preview={preview.data} /> : <Unread read={preview} what={t("the preview")} />}
       </div>
     </Dialog>
   );

@@ -1,5 +1,6 @@
 import type { Preview } from "../api/generated";
 import { Fact } from "../components/Facts";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { useShortPath } from "../text/Path";
 import { Diff } from "./Diff";
@@ -25,12 +26,12 @@ export function PreviewFacts({ preview: { steps, targets } }: { preview: Preview
   return (
     <>
       {steps.length > 0 && (
-        <Fact label={steps.length > 1 ? "Steps" : "Summary"}>
+        <Fact label={steps.length > 1 ? t("Steps") : t("Summary")}>
           <Lines lines={steps} />
         </Fact>
       )}
       {targets.length > 0 && (
-        <Fact label={targets.length > 1 ? "Targets" : "Target"}>
+        <Fact label={targets.length > 1 ? t("Targets") : t("Target")}>
           <Lines lines={targets.map(shorten)} className="code" />
         </Fact>
       )}

@@ -5,6 +5,7 @@ import { Button } from "../components/Button";
 import { DetailBody, DetailHeader, Headline } from "../components/Detail";
 import { Fact, Section } from "../components/Facts";
 import { Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { useKeys } from "../keys/useKeys";
 import { PreviewDialog } from "../preview/PreviewDialog";
 import { AgentText } from "../text/AgentText";
@@ -49,30 +50,30 @@ export function AssetDetail({ id, asset, open }: Props) {
           <AgentText text={asset.description} line />
         </Headline>
         <dl className="facts">
-          <Fact label="File">
+          <Fact label={t("File")}>
             <AgentText className="code" text={path} line />
           </Fact>
           <Origin asset={asset} open={open} />
         </dl>
-        {asset.link === null && !read.data && <Unread read={read} what="the file" />}
+        {asset.link === null && !read.data && <Unread read={read} what={t("the file")} />}
         {read.data && (
           <div className="panel">
             {body === undefined ? (
-              <p className="muted">This is not UTF-8 text.</p>
+              <p className="muted">{t("This is not UTF-8 text.")}</p>
             ) : (
               <FoldedText className="code" text={body} />
             )}
           </div>
         )}
         {files.length > 1 && (
-          <Section title="Files" note={files.length}>
-            <ul className="lines" aria-label="Files">
+          <Section title={t("Files")} note={files.length}>
+            <ul className="lines" aria-label={t("Files")}>
               {files.map((file) => (
                 <li key={file} className="spread">
                   <button className="line-button" aria-current={file === chosen} onClick={() => setChosen(file)}>
                     <AgentText className="code clip" text={file} line />
                   </button>
-                  {file === chosen && <span className="muted">Shown</span>}
+                  {file === chosen && <span className="muted">{t("Shown")}</span>}
                 </li>
               ))}
             </ul>
@@ -81,12 +82,12 @@ export function AssetDetail({ id, asset, open }: Props) {
       </DetailBody>
       <footer className="action-bar">
         <div className="buttons">
-          <Button label="Edit" tone="primary" keys="e" unavailable={body === undefined} onClick={edit} />
+          <Button label={t("Edit")} tone="primary" keys="e" unavailable={body === undefined} onClick={edit} />
         </div>
         <p className="hints">
           {asset.link === null
-            ? "This edits the agent’s own file. You see the change before it is written."
-            : "Sayso does not read or write through a link. Open it where it leads."}
+            ? t("This edits the agent’s own file. You see the change before it is written.")
+            : t("Sayso does not read or write through a link. Open it where it leads.")}
         </p>
       </footer>
     </>
@@ -96,15 +97,15 @@ export function AssetDetail({ id, asset, open }: Props) {
 function Origin({ asset: { link, origin }, open }: Omit<Props, "id">) {
   if (link !== null) {
     return (
-      <Fact label="Link to">
+      <Fact label={t("Link to")}>
         <AgentText className="code" text={link} line />
       </Fact>
     );
   }
-  if (!origin) return <Fact label="From">Not written by Sayso</Fact>;
-  const notes = [origin.changed && "changed since", origin.outdated && "the library has a later version"];
+  if (!origin) return <Fact label={t("From")}>{t("Not written by Sayso")}</Fact>;
+  const notes = [origin.changed && t("changed since"), origin.outdated && t("the library has a later version")];
   return (
-    <Fact label="From">
+    <Fact label={t("From")}>
       <span className="dotted">
         <span>
           <button className="link" onClick={() => open((origin.kind === "prompt" ? promptId : skillId)(origin.name))}>
@@ -126,13 +127,13 @@ function AssetEditor({ id, draft, path, takesFocus }: { id: string; draft: Draft
         draft={draft}
         path={[draft.name, path]}
         takesFocus={takesFocus}
-        saveLabel="Review and save"
+        saveLabel={t("Review and save")}
         onSave={() => setReviewing(true)}
       />
       {reviewing && (
         <PreviewDialog
-          title="What this changes on disk"
-          label="Save"
+          title={t("What this changes on disk")}
+          label={t("Save")}
           action="asset.update"
           args={{ path, content: draft.body }}
           onDone={(result) => {

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { Asset, EntryKind } from "../api/generated";
 import { Section } from "../components/Facts";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { assetId, copyState, FOLDERS, scopeOf } from "./entries";
 import { ExportPreview } from "./ExportDialog";
@@ -18,8 +19,8 @@ export function Copies({ kind, name, assets, open }: Props) {
   const copies = assets.filter(({ origin }) => origin?.kind === kind && origin.name === name);
   if (copies.length === 0) return null;
   return (
-    <Section title="In the agents’ folders" note={copies.length}>
-      <ul className="lines" aria-label="Copies">
+    <Section title={t("In the agents’ folders")} note={copies.length}>
+      <ul className="lines" aria-label={t("Copies")}>
         {copies.map((asset) => (
           <li key={asset.path} className="spread">
             <button className="line-button" onClick={() => open(assetId(asset.path))}>
@@ -29,10 +30,10 @@ export function Copies({ kind, name, assets, open }: Props) {
             </button>
             {copyState(asset) ? (
               <button className="link" onClick={() => setUpdating(asset)}>
-                Export again
+                {t("Export again")}
               </button>
             ) : (
-              <span className="muted">Up to date</span>
+              <span className="muted">{t("Up to date")}</span>
             )}
           </li>
         ))}

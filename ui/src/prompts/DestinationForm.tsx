@@ -4,6 +4,7 @@ import type { AgentFolder } from "../api/generated";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Menu } from "../components/Menu";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { FOLDERS } from "./entries";
 import { TextField } from "./TextField";
@@ -36,8 +37,8 @@ export function DestinationForm({ title, children, folders, projects, value, onC
       onClose={onClose}
       buttons={
         <>
-          <Button label="Cancel" onClick={onClose} />
-          <Button label="Preview" tone="primary" type="submit" form={form} />
+          <Button label={t("Cancel")} onClick={onClose} />
+          <Button label={t("Preview")} tone="primary" type="submit" form={form} />
         </>
       }
     >
@@ -51,7 +52,7 @@ export function DestinationForm({ title, children, folders, projects, value, onC
       >
         {children}
         <fieldset>
-          <legend>As</legend>
+          <legend>{t("export|As")}</legend>
           {folders.map((to) => (
             <label key={to} className="choice">
               <input
@@ -67,10 +68,10 @@ export function DestinationForm({ title, children, folders, projects, value, onC
           ))}
         </fieldset>
         <fieldset>
-          <legend>For</legend>
+          <legend>{t("export|For")}</legend>
           <label className="choice">
             <input type="radio" name="scope" checked={value.project === undefined} onChange={() => setProject()} />
-            All my projects
+            {t("All my projects")}
           </label>
           <label className="choice">
             <input
@@ -79,13 +80,13 @@ export function DestinationForm({ title, children, folders, projects, value, onC
               checked={value.project !== undefined}
               onChange={() => setProject(projects[0] ?? "")}
             />
-            One project
+            {t("One project")}
           </label>
         </fieldset>
         {value.project !== undefined && (
           <div className="project-field">
             <TextField
-              label="Project folder"
+              label={t("Project folder")}
               placeholder="~/code/project"
               required
               pattern=".*\S.*"
@@ -95,7 +96,7 @@ export function DestinationForm({ title, children, folders, projects, value, onC
             {projects.length > 1 && (
               <Menu
                 align="end"
-                trigger={<Button label="Recent" icon={<ChevronDown />} />}
+                trigger={<Button label={t("Recent")} icon={<ChevronDown />} />}
                 items={projects.map((path) => ({ label: <AgentText text={path} line />, run: () => setProject(path) }))}
               />
             )}

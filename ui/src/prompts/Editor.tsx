@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { Button } from "../components/Button";
 import { DetailHeader } from "../components/Detail";
 import { ErrorLine } from "../components/States";
+import { t } from "../i18n/t";
 import { isSend, useKeys } from "../keys/useKeys";
 import { hasHidden } from "../text/hidden";
 import { discardDraft, type Draft, setDraft } from "./drafts";
@@ -53,7 +54,7 @@ export function Editor({ id, draft, path, takesFocus, children, saveLabel, onSav
       >
         {children}
         <label className="labelled editor-text">
-          Text
+          {t("Text")}
           <textarea
             className="code"
             spellCheck={false}
@@ -61,15 +62,17 @@ export function Editor({ id, draft, path, takesFocus, children, saveLabel, onSav
             onChange={(event) => setDraft(id, { ...draft, body: event.target.value })}
           />
         </label>
-        {hasHidden(draft.body) && <p className="risk-medium">The text has characters that this field cannot show.</p>}
+        {hasHidden(draft.body) && (
+          <p className="risk-medium">{t("The text has characters that this field cannot show.")}</p>
+        )}
         {problem && <ErrorLine text={problem} />}
       </div>
       <footer className="action-bar">
         <div className="buttons">
           <Button label={saveLabel} tone="primary" keys="mod+enter" unavailable={busy} onClick={save} />
-          <Button label="Discard draft" onClick={() => discardDraft(id, draft)} />
+          <Button label={t("Discard draft")} onClick={() => discardDraft(id, draft)} />
         </div>
-        <p className="hints">{hint ?? "Your draft is kept if you go elsewhere or close the window."}</p>
+        <p className="hints">{hint ?? t("Your draft is kept if you go elsewhere or close the window.")}</p>
       </footer>
     </>
   );

@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Input } from "../api/client";
 import type { AgentFolder, EntryKind, LibraryResult } from "../api/generated";
 import { toast } from "../app/toasts";
+import { t } from "../i18n/t";
 import { PreviewDialog } from "../preview/PreviewDialog";
 import { counted } from "../text/words";
 import { type Destination, DestinationForm } from "./DestinationForm";
@@ -9,7 +10,12 @@ import { type Destination, DestinationForm } from "./DestinationForm";
 export const SKILL_FOLDERS: AgentFolder[] = ["claude_skills", "agents_skills"];
 
 export function toastWritten({ written }: LibraryResult) {
-  toast({ text: written.length > 0 ? `Wrote ${counted(written.length, "file")}.` : "No file needed writing." });
+  toast({
+    text:
+      written.length > 0
+        ? t("Wrote {files}.", { files: counted(written.length, "file") })
+        : t("No file needed writing."),
+  });
 }
 
 interface Props {
@@ -30,7 +36,7 @@ export function ExportDialog({ kind, name, projects, onClose }: Props) {
   }
   return (
     <DestinationForm
-      title={`Export this ${kind}`}
+      title={isPrompt ? t("Export this prompt") : t("Export this skill")}
       folders={isPrompt ? ["claude_commands", ...SKILL_FOLDERS] : SKILL_FOLDERS}
       projects={projects}
       value={destination}
@@ -44,8 +50,8 @@ export function ExportDialog({ kind, name, projects, onClose }: Props) {
 export function ExportPreview(props: { args: Input<"asset.export">; onDone?: () => void; onClose: () => void }) {
   return (
     <PreviewDialog
-      title="What this export writes"
-      label="Export"
+      title={t("What this export writes")}
+      label={t("Export")}
       action="asset.export"
       args={props.args}
       onDone={(result) => {

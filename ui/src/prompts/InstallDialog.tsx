@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { t } from "../i18n/t";
 import { PreviewDialog } from "../preview/PreviewDialog";
 import { type Destination, DestinationForm } from "./DestinationForm";
 import { SKILL_FOLDERS, toastWritten } from "./ExportDialog";
@@ -19,8 +20,8 @@ export function InstallDialog({ projects, onDone, onClose }: Props) {
   if (previewing) {
     return (
       <PreviewDialog
-        title="What this skill installs"
-        label="Install"
+        title={t("What this skill installs")}
+        label={t("Install")}
         action="skill.install"
         args={{ source, subfolder: subfolder || undefined, revision: revision || undefined, ...destination }}
         onDone={(result) => {
@@ -34,7 +35,7 @@ export function InstallDialog({ projects, onDone, onClose }: Props) {
   }
   return (
     <DestinationForm
-      title="Install a skill"
+      title={t("Install a skill")}
       folders={SKILL_FOLDERS}
       projects={projects}
       value={destination}
@@ -43,7 +44,7 @@ export function InstallDialog({ projects, onDone, onClose }: Props) {
       onClose={onClose}
     >
       <TextField
-        label="Folder or git URL"
+        label={t("Folder or git URL")}
         placeholder="https://github.com/owner/skills"
         required
         autoFocus
@@ -51,8 +52,13 @@ export function InstallDialog({ projects, onDone, onClose }: Props) {
         onChange={setSource}
       />
       <div className="field-pair">
-        <TextField label="Subfolder" placeholder="Optional" value={subfolder} onChange={setSubfolder} />
-        <TextField label="Branch, tag or commit" placeholder="Optional" value={revision} onChange={setRevision} />
+        <TextField label={t("Subfolder")} placeholder={t("Optional")} value={subfolder} onChange={setSubfolder} />
+        <TextField
+          label={t("Branch, tag or commit")}
+          placeholder={t("Optional")}
+          value={revision}
+          onChange={setRevision}
+        />
       </div>
     </DestinationForm>
   );

@@ -7,6 +7,7 @@ import { copy } from "../components/CopyButton";
 import { DetailBody, DetailHeader, Headline } from "../components/Detail";
 import { Confirm } from "../components/Dialog";
 import { Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
@@ -43,15 +44,15 @@ export function PromptDetail({ id, prompt, library, open }: Props) {
   };
   return (
     <>
-      <DetailHeader path={[deleted_at ? "Deleted" : "Saved prompts", name]} />
+      <DetailHeader path={[deleted_at ? t("Deleted") : t("Saved prompts"), name]} />
       <DetailBody>
         <Headline title={name}>
-          <span>Version {version}</span>
-          <span>{deleted_at ? `Deleted: ${when(deleted_at)}` : when(prompt.saved_at)}</span>
+          <span>{t("Version {version}", { version })}</span>
+          <span>{deleted_at ? t("Deleted: {time}", { time: when(deleted_at) }) : when(prompt.saved_at)}</span>
           {description && <AgentText text={description} line />}
         </Headline>
         {body === undefined ? (
-          <Unread read={read} what="the prompt" />
+          <Unread read={read} what={t("the prompt")} />
         ) : (
           <div className="panel">
             <FoldedText className="code" text={body} />
@@ -78,18 +79,21 @@ function SavedBar(props: { name: string; body?: string; projects: string[]; onEd
   const copyText = body === undefined ? undefined : () => void copy(body);
   async function remove() {
     if (!(await act("prompt.delete", { name }))) return;
-    toast({ text: "Prompt deleted.", action: { label: "Undo", run: () => void act("prompt.restore", { name }) } });
+    toast({
+      text: t("Prompt deleted."),
+      action: { label: t("Undo"), run: () => void act("prompt.restore", { name }) },
+    });
   }
   useKeys({ e: edit, c: copyText, x: () => setExporting(true), backspace: () => void remove() });
   return (
     <footer className="action-bar">
       <div className="buttons">
-        <Button label="Edit" tone="primary" keys="e" unavailable={!edit} onClick={edit} />
-        <Button label="Copy" keys="c" unavailable={!copyText} onClick={copyText} />
-        <Button label="Export" keys="x" onClick={() => setExporting(true)} />
-        <Button label="Delete" tone="quiet" keys="backspace" onClick={() => void remove()} />
+        <Button label={t("Edit")} tone="primary" keys="e" unavailable={!edit} onClick={edit} />
+        <Button label={t("Copy")} keys="c" unavailable={!copyText} onClick={copyText} />
+        <Button label={t("Export")} keys="x" onClick={() => setExporting(true)} />
+        <Button label={t("Delete")} tone="quiet" keys="backspace" onClick={() => void remove()} />
       </div>
-      <p className="hints">Agents can read saved prompts through Sayso’s MCP server, and propose changes.</p>
+      <p className="hints">{t("Agents can read saved prompts through Sayso’s MCP server, and propose changes.")}</p>
       {exporting && <ExportDialog kind="prompt" name={name} projects={projects} onClose={() => setExporting(false)} />}
     </footer>
   );
@@ -102,18 +106,23 @@ function DeletedBar({ prompt: { name, version } }: { prompt: PromptSummary }) {
   return (
     <footer className="action-bar">
       <div className="buttons">
-        <Button label="Restore" tone="primary" keys="r" onClick={restore} />
-        <Button label="Erase for good" tone="quiet" onClick={() => setErasing(true)} />
+        <Button label={t("Restore")} tone="primary" keys="r" onClick={restore} />
+        <Button label={t("Erase for good")} tone="quiet" onClick={() => setErasing(true)} />
       </div>
-      <p className="hints">Agents cannot read a deleted prompt. Its exported copies stay where they are.</p>
+      <p className="hints">{t("Agents cannot read a deleted prompt. Its exported copies stay where they are.")}</p>
       {erasing && (
         <Confirm
-          title="Erase this prompt?"
-          label="Erase"
+          title={t("Erase this prompt?")}
+          label={t("Erase")}
           onConfirm={() => void act("prompt.delete", { name, forever: true })}
           onClose={() => setErasing(false)}
         >
-          <AgentText text={`“${name}” and its ${counted(version, "version")} cannot be brought back.`} />
+          <AgentText
+            text={t("“{name}” and its {versions} cannot be brought back.", {
+              name,
+              versions: counted(version, "version"),
+            })}
+          />
         </Confirm>
       )}
     </footer>

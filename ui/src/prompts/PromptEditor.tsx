@@ -3,6 +3,7 @@ import { call, toCallError } from "../api/client";
 import type { LibraryResult, PromptSummary } from "../api/generated";
 import { queryClient } from "../api/reads";
 import { toast, toastFailure } from "../app/toasts";
+import { t } from "../i18n/t";
 import { PreviewDialog } from "../preview/PreviewDialog";
 import { type Draft, setDraft, settleDraft } from "./drafts";
 import { Editor } from "./Editor";
@@ -31,7 +32,12 @@ export function PromptEditor({ id, draft, prompt, takesFocus, open }: Props) {
     await queryClient.refetchQueries({ queryKey: ["prompt.list"] });
     settleDraft(id, draft, { id: promptId(saved.name), base: saved.version ?? undefined });
     open(promptId(saved.name));
-    toast({ text: saved.version === prompt?.version ? "Nothing changed." : `Saved as version ${saved.version ?? 1}.` });
+    toast({
+      text:
+        saved.version === prompt?.version
+          ? t("Nothing changed.")
+          : t("Saved as version {version}.", { version: saved.version ?? 1 }),
+    });
   }
 
   async function save() {
@@ -58,32 +64,34 @@ export function PromptEditor({ id, draft, prompt, takesFocus, open }: Props) {
       <Editor
         id={id}
         draft={draft}
-        path={prompt ? [prompt.name, "Editing"] : ["New prompt"]}
+        path={prompt ? [prompt.name, t("Editing")] : [t("New prompt")]}
         takesFocus={takesFocus}
-        saveLabel={isBehind ? "Compare and save" : "Save"}
+        saveLabel={isBehind ? t("Compare and save") : t("Save")}
         onSave={() => (isBehind ? setComparing(true) : void save())}
         busy={busy}
         problem={problem}
-        hint={isBehind ? `Version ${prompt.version} was saved while you were editing.` : undefined}
+        hint={
+          isBehind ? t("Version {version} was saved while you were editing.", { version: prompt.version }) : undefined
+        }
       >
-        <TextField label="Name" required value={name} onChange={(name) => setDraft(id, { ...draft, name })} />
+        <TextField label={t("Name")} required value={name} onChange={(name) => setDraft(id, { ...draft, name })} />
         <TextField
-          label="Description"
-          placeholder="Optional. Agents read this to know when to use it"
+          label={t("Description")}
+          placeholder={t("Optional. Agents read this to know when to use it")}
           value={description}
           onChange={(description) => setDraft(id, { ...draft, description })}
         />
       </Editor>
       {comparing && update && (
         <PreviewDialog
-          title="This prompt changed while you were editing"
-          label="Save my version"
+          title={t("This prompt changed while you were editing")}
+          label={t("Save my version")}
           action="prompt.update"
           args={update}
           onDone={(saved) => void finish(saved)}
           onClose={() => setComparing(false)}
         >
-          <p>This is what your draft changes in the latest version, which stays in the history.</p>
+          <p>{t("This is what your draft changes in the latest version, which stays in the history.")}</p>
         </PreviewDialog>
       )}
     </>

@@ -1,13 +1,15 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { FROM_DISK, useRead } from "../api/reads";
-import type { ScreenProps } from "../app/navigation";
+import { pane, type ScreenProps } from "../app/navigation";
 import { Button } from "../components/Button";
+import { DetailPane } from "../components/DetailPane";
 import { Menu } from "../components/Menu";
 import { RowList } from "../components/RowList";
 import { SearchField } from "../components/SearchField";
 import { Empty, ErrorLine, Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
+import { t } from "../i18n/t";
 import { useKeys } from "../keys/useKeys";
 import { AssetDetail } from "./AssetDetail";
 import { drafts, setDraft } from "./drafts";
@@ -23,9 +25,9 @@ export function PromptsScreen({ params }: ScreenProps) {
   const prompts = useRead("prompt.list", { deleted: true });
   const skills = useRead("skill.list", {});
   const folders = useRead("asset.list", {}, FROM_DISK);
-  if (!prompts.data) return <Unread read={prompts} what="the prompts" />;
-  if (!skills.data) return <Unread read={skills} what="the skills" />;
-  if (folders.isPending) return <Unread read={folders} what="the agents’ folders" />;
+  if (!prompts.data) return <Unread read={prompts} what={t("the prompts")} />;
+  if (!skills.data) return <Unread read={skills} what={t("the skills")} />;
+  if (folders.isPending) return <Unread read={folders} what={t("the agents’ folders")} />;
   const { assets = [], projects = [], problems = [] } = folders.data ?? {};
   return (
     <Prompts
@@ -56,6 +58,7 @@ function Prompts({ library, problems, wanted }: { library: Library; problems: st
   const open = (id: string) => {
     setQuery("");
     selection.select(id);
+    pane.set("detail");
   };
   const create = () => {
     const id = `new:${Date.now()}`;
@@ -76,15 +79,17 @@ function Prompts({ library, problems, wanted }: { library: Library; problems: st
   const problemLines = problems.map((problem) => <ErrorLine key={problem} text={problem} />);
   if (entries.length === 0 && !search) {
     return (
-      <section className="detail-pane" aria-label="Prompts">
+      <section className="detail-pane" aria-label={t("Prompts")}>
         <header className="pane-header outer">
-          <h1>Prompts</h1>
+          <h1>{t("Prompts")}</h1>
         </header>
-        <Empty title="No prompts or skills yet">
-          <p>Keep the prompts that you use again, with every version, and give them to your agents as commands.</p>
+        <Empty title={t("No prompts or skills yet")}>
+          <p>
+            {t("Keep the prompts that you use again, with every version, and give them to your agents as commands.")}
+          </p>
           <div className="buttons">
-            <Button label="New prompt" tone="primary" keys="n" onClick={create} />
-            <Button label="Install a skill" keys="i" onClick={install} />
+            <Button label={t("New prompt")} tone="primary" keys="n" onClick={create} />
+            <Button label={t("Install a skill")} keys="i" onClick={install} />
           </div>
           {problemLines}
         </Empty>
@@ -94,30 +99,30 @@ function Prompts({ library, problems, wanted }: { library: Library; problems: st
   }
   return (
     <>
-      <section className="list-pane" aria-label="Prompts">
+      <section className="list-pane" aria-label={t("Prompts")}>
         <header className="pane-header">
-          <h1>Prompts</h1>
-          <SearchField label="Search prompts and skills" compact value={query} onChange={setQuery} />
+          <h1>{t("Prompts")}</h1>
+          <SearchField label={t("Search prompts and skills")} compact value={query} onChange={setQuery} />
           <Menu
             align="end"
             trigger={
               <button className="link quiet filter">
                 <Plus />
-                Add
+                {t("Add")}
               </button>
             }
             items={[
-              { label: "New prompt", run: create },
-              { label: "Install a skill", description: "From a folder or a git URL", run: install },
+              { label: t("New prompt"), run: create },
+              { label: t("Install a skill"), description: t("From a folder or a git URL"), run: install },
             ]}
           />
         </header>
         {problemLines}
         {entries.length === 0 ? (
-          <Empty title="Nothing matches" />
+          <Empty title={t("Nothing matches")} />
         ) : (
           <RowList
-            label="Prompts and skills"
+            label={t("Prompts and skills")}
             groups={groups}
             selection={selection}
             idOf={({ id }) => id}
@@ -125,7 +130,7 @@ function Prompts({ library, problems, wanted }: { library: Library; problems: st
           />
         )}
       </section>
-      <section className="detail-pane" aria-label="Selected prompt or skill">
+      <DetailPane label={t("Selected prompt or skill")}>
         {selected && (
           <EntryDetail
             key={selected.id}
@@ -135,7 +140,7 @@ function Prompts({ library, problems, wanted }: { library: Library; problems: st
             open={open}
           />
         )}
-      </section>
+      </DetailPane>
       {dialog}
     </>
   );

@@ -7,6 +7,7 @@ import { Button } from "../components/Button";
 import { DetailBody, DetailHeader, Headline } from "../components/Detail";
 import { Fact, Section } from "../components/Facts";
 import { Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { useKeys } from "../keys/useKeys";
 import { PreviewDialog } from "../preview/PreviewDialog";
 import { AgentText } from "../text/AgentText";
@@ -34,21 +35,21 @@ export function SkillDetail({ skill, library, open }: { skill: Skill; library: L
   useKeys({ x: () => setDialog("export"), u: () => setDialog("update"), backspace: () => setDialog("remove") });
   return (
     <>
-      <DetailHeader path={["Skills", name]} />
+      <DetailHeader path={[t("Skills"), name]} />
       <DetailBody>
         <Headline title={name}>
           <AgentText text={description} line />
         </Headline>
         <dl className="facts">
-          <Fact label="Source">
+          <Fact label={t("Source")}>
             <AgentText className="code" text={source} line />
           </Fact>
           {commit && (
-            <Fact label="Commit">
+            <Fact label={t("Commit")}>
               <span className="code">{commit}</span>
             </Fact>
           )}
-          <Fact label="Installed">{moment(installed_at)}</Fact>
+          <Fact label={t("Installed")}>{moment(installed_at)}</Fact>
         </dl>
         <Copies kind="skill" name={name} assets={library.assets} open={open} />
         {read.data ? (
@@ -59,22 +60,22 @@ export function SkillDetail({ skill, library, open }: { skill: Skill; library: L
             <Files files={read.data.files} />
           </>
         ) : (
-          <Unread read={read} what="the skill" />
+          <Unread read={read} what={t("the skill")} />
         )}
       </DetailBody>
       <footer className="action-bar">
         <div className="buttons">
-          <Button label="Export" tone="primary" keys="x" onClick={() => setDialog("export")} />
-          <Button label="Update from source" keys="u" onClick={() => setDialog("update")} />
-          <Button label="Remove" tone="quiet" keys="backspace" onClick={() => setDialog("remove")} />
+          <Button label={t("Export")} tone="primary" keys="x" onClick={() => setDialog("export")} />
+          <Button label={t("Update from source")} keys="u" onClick={() => setDialog("update")} />
+          <Button label={t("Remove")} tone="quiet" keys="backspace" onClick={() => setDialog("remove")} />
         </div>
-        <p className="hints">Each of these shows every file before it changes any.</p>
+        <p className="hints">{t("Each of these shows every file before it changes any.")}</p>
       </footer>
       {dialog === "export" && <ExportDialog kind="skill" name={name} projects={library.projects} onClose={close} />}
       {dialog === "update" && (
         <PreviewDialog
-          title="What has changed at the source"
-          label="Update"
+          title={t("What has changed at the source")}
+          label={t("Update")}
           action="skill.install"
           args={updateOf(skill, library)}
           onDone={toastWritten}
@@ -83,11 +84,11 @@ export function SkillDetail({ skill, library, open }: { skill: Skill; library: L
       )}
       {dialog === "remove" && (
         <PreviewDialog
-          title="Remove this skill"
-          label="Remove"
+          title={t("Remove this skill")}
+          label={t("Remove")}
           action="skill.remove"
           args={{ name }}
-          onDone={() => toast({ text: "Skill removed." })}
+          onDone={() => toast({ text: t("Skill removed.") })}
           onClose={close}
         />
       )}
@@ -97,13 +98,13 @@ export function SkillDetail({ skill, library, open }: { skill: Skill; library: L
 
 function Files({ files }: { files: SkillFile[] }) {
   return (
-    <Section title="Files" note={files.length}>
-      <ul className="lines" aria-label="Files">
+    <Section title={t("Files")} note={files.length}>
+      <ul className="lines" aria-label={t("Files")}>
         {files.map(({ path, bytes, executable }) => (
           <li key={path} className="spread">
             <span className="line-button">
               <AgentText className="code clip" text={path} line />
-              {executable && <span className="tag risk-medium">Executable</span>}
+              {executable && <span className="tag risk-medium">{t("Executable")}</span>}
             </span>
             <span className="muted">{size(bytes)}</span>
           </li>

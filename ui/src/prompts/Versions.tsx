@@ -5,6 +5,7 @@ import { useRead } from "../api/reads";
 import { toast } from "../app/toasts";
 import { Section } from "../components/Facts";
 import { Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { Diff } from "../preview/Diff";
 import { PreviewDialog } from "../preview/PreviewDialog";
 import { AgentText } from "../text/AgentText";
@@ -19,11 +20,11 @@ export function Versions({ prompt: { name, version: latest } }: { prompt: Prompt
   const [shown, setShown] = useState(PAGE);
   const [unfolded, setUnfolded] = useState<number>();
   const [restoring, setRestoring] = useState<number>();
-  if (!history.data) return <Unread read={history} what="the versions" />;
+  if (!history.data) return <Unread read={history} what={t("the versions")} />;
   const { versions } = history.data;
   return (
-    <Section title="Versions" note={versions.length}>
-      <ul className="lines" aria-label="Versions">
+    <Section title={t("Versions")} note={versions.length}>
+      <ul className="lines" aria-label={t("Versions")}>
         {versions.slice(0, shown).map(({ version, author, saved_at, restored_from }) => (
           <li key={version}>
             <div className="spread">
@@ -33,22 +34,24 @@ export function Versions({ prompt: { name, version: latest } }: { prompt: Prompt
                 onClick={() => setUnfolded(unfolded === version ? undefined : version)}
               >
                 {unfolded === version ? <ChevronDown /> : <ChevronRight />}
-                <span className="strong">Version {version}</span>
+                <span className="strong">{t("Version {version}", { version })}</span>
                 <span className="dotted clip">
                   <span>{`${day(saved_at)} ${clock(saved_at)}`}</span>
                   <AgentText text={author} line />
-                  {restored_from !== null && <span>Restored from version {restored_from}</span>}
+                  {restored_from !== null && (
+                    <span>{t("Restored from version {restored_from}", { restored_from })}</span>
+                  )}
                 </span>
               </button>
               {version === latest ? (
-                <span className="muted">Latest</span>
+                <span className="muted">{t("Latest")}</span>
               ) : (
                 <button
                   className="link"
-                  aria-label={`Restore version ${version}`}
+                  aria-label={t("Restore version {version}", { version })}
                   onClick={() => setRestoring(version)}
                 >
-                  Restore
+                  {t("Restore")}
                 </button>
               )}
             </div>
@@ -61,11 +64,11 @@ export function Versions({ prompt: { name, version: latest } }: { prompt: Prompt
       )}
       {restoring !== undefined && (
         <PreviewDialog
-          title={`Restore version ${restoring}`}
-          label="Restore"
+          title={t("Restore version {version}", { version: restoring })}
+          label={t("Restore")}
           action="prompt.restore"
           args={{ name, version: restoring }}
-          onDone={() => toast({ text: `Version ${restoring} is the latest again.` })}
+          onDone={() => toast({ text: t("Version {version} is the latest again.", { version: restoring }) })}
           onClose={() => setRestoring(undefined)}
         />
       )}
@@ -75,10 +78,10 @@ export function Versions({ prompt: { name, version: latest } }: { prompt: Prompt
 
 function Changes({ name, version }: { name: string; version: number }) {
   const read = useRead("prompt.history", { name, version });
-  if (!read.data) return <Unread read={read} what="the changes" />;
+  if (!read.data) return <Unread read={read} what={t("the changes")} />;
   return (
     <div className="version-changes">
-      {read.data.changes.length === 0 && <p className="muted">The text is the same as in the version before.</p>}
+      {read.data.changes.length === 0 && <p className="muted">{t("The text is the same as in the version before.")}</p>}
       {read.data.changes.map((file) => (
         <Diff key={file.path} file={{ ...file, kind: "modify" }} />
       ))}

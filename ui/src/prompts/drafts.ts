@@ -2,6 +2,7 @@
 
 import { createStore } from "../app/store";
 import { toast } from "../app/toasts";
+import { t } from "../i18n/t";
 
 export interface Draft {
   name: string;
@@ -40,7 +41,7 @@ export function setDraft(id: string, draft: Draft | undefined) {
   try {
     localStorage.setItem(STORAGE_KEY, JSON.stringify(drafts.get()));
   } catch {
-    toast({ text: "This draft cannot be stored. Save it before you close the window.", problem: true });
+    toast({ text: t("This draft cannot be stored. Save it before you close the window."), problem: true });
   }
 }
 
@@ -53,5 +54,5 @@ export function settleDraft(id: string, saved: Draft, next: { id: string; base?:
 
 export function discardDraft(id: string, draft: Draft) {
   setDraft(id, undefined);
-  toast({ text: "Draft discarded.", action: { label: "Undo", run: () => setDraft(id, draft) } });
+  toast({ text: t("Draft discarded."), action: { label: t("Undo"), run: () => setDraft(id, draft) } });
 }

@@ -2,6 +2,7 @@
 
 import type { AgentFolder, Asset, PromptSummary, Skill } from "../api/generated";
 import type { Group } from "../components/RowList";
+import { t } from "../i18n/t";
 import { matches } from "../text/words";
 import type { Draft, Drafts } from "./drafts";
 
@@ -20,9 +21,9 @@ export interface Library {
 }
 
 export const FOLDERS: Record<AgentFolder, { path: string; use: string }> = {
-  claude_commands: { path: ".claude/commands", use: "A slash command in Claude Code" },
-  claude_skills: { path: ".claude/skills", use: "A skill that Claude Code picks up by itself" },
-  agents_skills: { path: ".agents/skills", use: "A skill for the agents that share this folder" },
+  claude_commands: { path: ".claude/commands", use: t("A slash command in Claude Code") },
+  claude_skills: { path: ".claude/skills", use: t("A skill that Claude Code picks up by itself") },
+  agents_skills: { path: ".agents/skills", use: t("A skill for the agents that share this folder") },
 };
 
 export const promptId = (name: string) => `prompt:${name.toLowerCase()}`;
@@ -30,13 +31,13 @@ export const skillId = (name: string) => `skill:${name}`;
 export const assetId = (path: string) => `asset:${path}`;
 
 export function scopeOf({ project }: Asset): string {
-  return project === null ? "All projects" : (project.split(/[/\\]/).at(-1) ?? project);
+  return project === null ? t("All projects") : (project.split(/[/\\]/).at(-1) ?? project);
 }
 
 export function copyState({ origin, link }: Asset): string | undefined {
-  if (link !== null) return "Link";
-  if (origin?.changed) return "Changed";
-  return origin?.outdated ? "Out of date" : undefined;
+  if (link !== null) return t("Link");
+  if (origin?.changed) return t("Changed");
+  return origin?.outdated ? t("Out of date") : undefined;
 }
 
 /** `foundByText` holds the prompts whose text has the query, which only the core can tell. */
@@ -64,13 +65,13 @@ export function groupsOf(library: Library, drafts: Drafts, query: string, foundB
     return { title, count: items.length, items };
   };
   return [
-    group("Drafts", unowned),
+    group(t("Drafts"), unowned),
     group(
-      "Saved prompts",
+      t("Saved prompts"),
       prompts.filter((entry) => !isDeleted(entry)),
     ),
-    group("Skills", skills),
-    group("In the agents’ folders", assets),
-    group("Deleted", prompts.filter(isDeleted)),
+    group(t("Skills"), skills),
+    group(t("In the agents’ folders"), assets),
+    group(t("Deleted"), prompts.filter(isDeleted)),
   ];
 }

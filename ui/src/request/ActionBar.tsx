@@ -6,6 +6,8 @@ import { Button } from "../components/Button";
 import { ChoiceConsequence, Consequence } from "../components/Consequence";
 import { Menu } from "../components/Menu";
 import { RiskMark } from "../components/RiskMark";
+import { Sentence } from "../i18n/Sentence";
+import { t } from "../i18n/t";
 import { Keys, spokenKeys } from "../keys/Keys";
 import { useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
@@ -30,7 +32,9 @@ export function ActionBar({ request, answering }: Props) {
   const offersGrants = reaches.length > 0;
   const suggestion =
     offersGrants && request.allowed_before
-      ? `You have allowed this ${counted(request.allowed_before, "time")}. “Don’t ask again” would spare you the next.`
+      ? t("You have allowed this {times}. “Don’t ask again” would spare you the next.", {
+          times: counted(request.allowed_before, "time"),
+        })
       : null;
   const hint = takesAnswers(request) ? null : (suggestion ?? request.no_grant_because ?? primary?.consequence);
   // What one press decides says beforehand what follows. The other choices do so in their menu or their field.
@@ -49,7 +53,8 @@ export function ActionBar({ request, answering }: Props) {
     onOpenChange: (opened: boolean) => (opened ? open(name) : setMenu((shown) => (shown === name ? null : shown))),
   });
 
-  const explainHighRisk = () => toast({ text: `High risk takes ${spokenKeys("mod+enter")}, or a click.` });
+  const explainHighRisk = () =>
+    toast({ text: t("High risk takes {keys}, or a click.", { keys: spokenKeys("mod+enter") }) });
   useKeys({
     a: primary?.response === "approve" && request.risk === "high" ? explainHighRisk : undefined,
     // This key means yes. Where only a denial is on offer, it does nothing.
@@ -74,7 +79,7 @@ export function ActionBar({ request, answering }: Props) {
       />
     );
     if (variants.length === 0) return button;
-    const label = choice.response === "approve" ? "Other ways to approve" : "Other ways to deny";
+    const label = choice.response === "approve" ? t("Other ways to approve") : t("Other ways to deny");
     return (
       <div className="split">
         {button}
@@ -99,8 +104,8 @@ export function ActionBar({ request, answering }: Props) {
   const grants = offersGrants ? (
     <Menu
       {...menuState("grants")}
-      heading="Allow, and don’t ask again about"
-      trigger={<Button label="Don’t ask again" icon={<ChevronDown />} unavailable={!ready} />}
+      heading={t("Allow, and don’t ask again about")}
+      trigger={<Button label={t("Don’t ask again")} icon={<ChevronDown />} unavailable={!ready} />}
       items={reaches.map((offer) => ({
         label: <AgentText text={offer.label} line />,
         description: <AgentText className="block code pattern" text={offer.pattern} />,
@@ -109,13 +114,13 @@ export function ActionBar({ request, answering }: Props) {
     />
   ) : (
     request.no_grant_because && (
-      <Button label="Don’t ask again" className="withheld" icon={<ChevronDown />} unavailable />
+      <Button label={t("Don’t ask again")} className="withheld" icon={<ChevronDown />} unavailable />
     )
   );
 
   return (
     <footer className="action-bar">
-      <div className="buttons" role="group" aria-label="Answers">
+      <div className="buttons" role="group" aria-label={t("Answers")}>
         {controls.map((control, index) => (
           <Fragment key={index}>
             {drawControl(control)}
@@ -130,7 +135,7 @@ export function ActionBar({ request, answering }: Props) {
           <Consequence text={hint} />
           {(offersGrants || hasVariants("approve")) && (
             <span className="hint-end">
-              <Keys keys="shift+a" /> {offersGrants ? "don’t ask again" : "other ways to approve"}
+              <Keys keys="shift+a" /> {offersGrants ? t("don’t ask again") : t("other ways to approve")}
             </span>
           )}
         </p>
@@ -157,16 +162,19 @@ function QuestionHints({ request, answering }: Props) {
     <p className="hints">
       {first && last && (
         <span>
-          <Keys keys={first} /> to <Keys keys={last} /> choose
+          <Sentence
+            text={t("{first} to {last} choose")}
+            parts={{ first: <Keys keys={first} />, last: <Keys keys={last} /> }}
+          />
         </span>
       )}
       {questions.length > 1 && (
         <span>
-          <Keys keys="tab" /> next question
+          <Keys keys="tab" /> {t("next question")}
         </span>
       )}
       <span className="hint-end">
-        {answered.length} of {questions.length} answered
+        {t("{answered} of {total} answered", { answered: answered.length, total: questions.length })}
       </span>
     </p>
   );

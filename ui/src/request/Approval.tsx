@@ -1,6 +1,7 @@
 import type { RequestDetail, State } from "../api/generated";
 import { navigate } from "../app/navigation";
 import { Fact } from "../components/Facts";
+import { t } from "../i18n/t";
 import { Arguments } from "../preview/Arguments";
 import { PreviewFacts, PreviewFiles } from "../preview/PreviewView";
 import { AgentText } from "../text/AgentText";
@@ -15,11 +16,13 @@ function stepsTo(state: State): State[] {
 export function Progress({ request }: { request: RequestDetail }) {
   const { state } = request;
   return (
-    <ol className="progress" aria-label="Progress">
+    <ol className="progress" aria-label={t("Progress")}>
       {stepsTo(state).map((step) => (
         <li key={step} aria-current={step === state && "step"}>
-          {step === "open" ? "Open" : eventName(step, request)}
-          {step === "open" && state === "open" && <span className="muted">since {clock(request.created_at)}</span>}
+          {step === "open" ? t("state|Open") : eventName(step, request)}
+          {step === "open" && state === "open" && (
+            <span className="muted">{t("since {time}", { time: clock(request.created_at) })}</span>
+          )}
         </li>
       ))}
     </ol>
@@ -34,17 +37,17 @@ export function Approval({ request, whyItAsks }: { request: RequestDetail; whyIt
     <>
       <dl className="facts">
         {preview && <PreviewFacts preview={preview} />}
-        <Fact label="Why it asks">
+        <Fact label={t("Why it asks")}>
           <div className="spread">
             <AgentText text={whyItAsks} line />
             <button className="link" onClick={viewPolicy}>
-              View policy
+              {t("View policy")}
             </button>
           </div>
         </Fact>
       </dl>
       {preview && <PreviewFiles preview={preview} />}
-      <Arguments title="Arguments" name={action} value={request.input} />
+      <Arguments title={t("Arguments")} name={action} value={request.input} />
     </>
   );
 }

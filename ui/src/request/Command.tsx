@@ -1,6 +1,7 @@
 import { useMemo } from "react";
 import type { Reason } from "../api/generated";
 import { CopyButton } from "../components/CopyButton";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 import { counted } from "../text/words";
@@ -50,7 +51,10 @@ export function Command({ command, reasons }: { command: string; reasons: Reason
           {listed}
           <div className="fold-note">
             <span>
-              {counted(lines, "line")}, {counted(command.length, "character")}
+              {t("{lines}, {characters}", {
+                lines: counted(lines, "line"),
+                characters: counted(command.length, "character"),
+              })}
             </span>
             <CopyButton text={command} />
           </div>

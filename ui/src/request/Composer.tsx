@@ -1,6 +1,7 @@
 import type { Choice, RequestDetail } from "../api/generated";
 import { Button } from "../components/Button";
 import { Consequence } from "../components/Consequence";
+import { t } from "../i18n/t";
 import { isSend, keyName, useKeys } from "../keys/useKeys";
 import { FoldedText } from "../text/FoldedText";
 import { hasHidden } from "../text/hidden";
@@ -8,9 +9,9 @@ import { textOf } from "./choices";
 import type { Answering } from "./useAnswer";
 
 const FIELDS = {
-  note: { label: "Note", placeholder: "Say why, or what to do instead" },
-  text: { label: "Changes", placeholder: "What should change?" },
-  edited_command: { label: "Command", placeholder: "The command to run instead" },
+  note: { label: t("field|Note"), placeholder: t("Say why, or what to do instead") },
+  text: { label: t("Changes"), placeholder: t("What should change?") },
+  edited_command: { label: t("Command"), placeholder: t("The command to run instead") },
 };
 
 interface Props {
@@ -52,19 +53,19 @@ export function Composer({ request, choice, answering }: Props) {
       />
       {editing && hasHidden(text) && (
         <div className="composer-warning">
-          <span className="risk-high">This has characters that the field cannot show:</span>
+          <span className="risk-high">{t("This has characters that the field cannot show:")}</span>
           <FoldedText className="code" text={text} lines={4} />
         </div>
       )}
       <div className="buttons">
         <Button
-          label={editing ? "Allow edited command" : choice.label}
+          label={editing ? t("Allow edited command") : choice.label}
           tone="primary"
           keys="mod+enter"
           unavailable={!answering.canSubmit(choice)}
           onClick={send}
         />
-        <Button label="Cancel" keys="escape" onClick={cancel} />
+        <Button label={t("Cancel")} keys="escape" onClick={cancel} />
         <p className="hints">
           <Consequence text={choice.consequence} />
         </p>

@@ -6,6 +6,7 @@ import { Dialog } from "../components/Dialog";
 import { Fact } from "../components/Facts";
 import { RiskShape } from "../components/RiskMark";
 import { Unread } from "../components/States";
+import { plural, t } from "../i18n/t";
 import { isSend } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
 import { counted } from "../text/words";
@@ -19,17 +20,17 @@ const MOST_LISTED = 5;
 /** The first lifetime of each is the core's default. */
 const SCOPES: Record<Scope, { label: string; lifetimes: [string, number?][] }> = {
   session: {
-    label: "This session",
-    lifetimes: [["Until the session ends"], ["1 hour", HOUR_SECS], ["1 day", DAY_SECS]],
+    label: t("This session"),
+    lifetimes: [[t("Until the session ends")], [t("1 hour"), HOUR_SECS], [t("1 day"), DAY_SECS]],
   },
   project: {
-    label: "This project",
+    label: t("This project"),
     lifetimes: [
-      ["30 days"],
-      ["1 hour", HOUR_SECS],
-      ["1 day", DAY_SECS],
-      ["7 days", 7 * DAY_SECS],
-      ["1 year", 365 * DAY_SECS],
+      [t("30 days")],
+      [t("1 hour"), HOUR_SECS],
+      [t("1 day"), DAY_SECS],
+      [t("7 days"), 7 * DAY_SECS],
+      [t("1 year"), 365 * DAY_SECS],
     ],
   },
 };
@@ -54,19 +55,32 @@ function Forecast({ forecast: { covered, examples, denied, open } }: { forecast:
         <div role="alert">
           <p className="risk risk-high">
             <RiskShape risk="high" />
-            You denied {counted(denied.length, "request")} that this would allow
+            {t("You denied {requests} that this would allow", { requests: counted(denied.length, "request") })}
           </p>
           <Examples rows={denied} />
         </div>
       )}
       <div>
         <p>
-          It would have allowed {covered > 0 ? counted(covered, "earlier request") : "no earlier request"} in this
-          project.
+          {covered > 0
+            ? plural(
+                covered,
+                "It would have allowed {count} earlier request in this project.",
+                "It would have allowed {count} earlier requests in this project.",
+              )
+            : t("It would have allowed no earlier request in this project.")}
         </p>
         <Examples rows={examples} />
       </div>
-      {open > 0 && <p>It also allows {counted(open, "other open request")} right away.</p>}
+      {open > 0 && (
+        <p>
+          {plural(
+            open,
+            "It also allows {count} other open request right away.",
+            "It also allows {count} other open requests right away.",
+          )}
+        </p>
+      )}
     </>
   );
 }
@@ -93,7 +107,7 @@ export function GrantDialog({ request, reach, answering }: Props) {
   if (!offer) return null;
   return (
     <Dialog
-      title="Don’t ask again"
+      title={t("Don’t ask again")}
       wide
       onClose={close}
       onKeyDown={(event) => {
@@ -103,8 +117,8 @@ export function GrantDialog({ request, reach, answering }: Props) {
       }}
       buttons={
         <>
-          <Button label="Cancel" onClick={close} />
-          <Button label="Allow and save" tone="primary" keys="mod+enter" unavailable={!savable} onClick={save} />
+          <Button label={t("Cancel")} onClick={close} />
+          <Button label={t("Allow and save")} tone="primary" keys="mod+enter" unavailable={!savable} onClick={save} />
         </>
       }
     >
@@ -115,8 +129,8 @@ export function GrantDialog({ request, reach, answering }: Props) {
           <AgentText className="block supporting" text={offer.description} />
         </div>
         <dl className="facts">
-          <Fact label="Where">
-            <div className="segments" role="group" aria-label="Where">
+          <Fact label={t("Where")}>
+            <div className="segments" role="group" aria-label={t("Where")}>
               {offers.map((one) => (
                 <Button
                   key={one.scope}
@@ -128,8 +142,8 @@ export function GrantDialog({ request, reach, answering }: Props) {
               ))}
             </div>
           </Fact>
-          <Fact label="How long">
-            <div className="segments" role="group" aria-label="How long">
+          <Fact label={t("How long")}>
+            <div className="segments" role="group" aria-label={t("How long")}>
               {SCOPES[scope].lifetimes.map(([label, for_secs]) => (
                 <Button
                   key={label}
@@ -145,7 +159,7 @@ export function GrantDialog({ request, reach, answering }: Props) {
           {forecast.isSuccess ? (
             <Forecast forecast={forecast.data} />
           ) : (
-            <Unread read={forecast} what="what it would have allowed" />
+            <Unread read={forecast} what={t("what it would have allowed")} />
           )}
         </div>
       </div>

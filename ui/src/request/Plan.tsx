@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { t } from "../i18n/t";
 import { FoldedText } from "../text/FoldedText";
 import { Markdown } from "../text/Markdown";
 
@@ -11,7 +12,7 @@ export function Plan({ markdown, title }: { markdown: string; title: string }) {
     <div className="plan">
       {source ? <FoldedText className="code" text={markdown} lines={500} /> : <Markdown text={body} />}
       <button className="link quiet" onClick={() => setSource(!source)}>
-        {source ? "Show formatted" : "Show as text"}
+        {source ? t("Show formatted") : t("Show as text")}
       </button>
     </div>
   );

@@ -1,17 +1,18 @@
 import type { Question, RequestDetail } from "../api/generated";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { TerminalText } from "../text/TerminalText";
 import { questionsOf } from "./choices";
 
 /** An adapter may put this in the question's place, for surfaces that show no excerpt. */
-const UNREAD = "The question could not be read.";
+const UNREAD = /^The question could not be read\./;
 
 export function Excerpt({ question: { text, context } }: { question: Question }) {
   if (!context) return null;
   return (
     <div className="excerpt">
-      {!text.startsWith(UNREAD) && <p className="muted">{UNREAD}</p>}
-      <TerminalText label="Terminal excerpt" text={context} />
+      {!UNREAD.test(text) && <p className="muted">{t("The question could not be read.")}</p>}
+      <TerminalText label={t("Terminal excerpt")} text={context} />
     </div>
   );
 }
@@ -41,7 +42,7 @@ export function QuestionText({ request }: { request: RequestDetail }) {
             ))}
           </ul>
         )}
-        {answer && <AgentText className="block" text={`Answer: ${answer}`} />}
+        {answer && <AgentText className="block" text={t("Answer: {answer}", { answer })} />}
       </div>
     );
   });

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, useRef, useState } from "react";
 import type { Question, RequestDetail } from "../api/generated";
+import { t } from "../i18n/t";
 import { isField, isSend, keyName, useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
 import { optionKeys, questionsOf } from "./choices";
@@ -90,14 +91,14 @@ function QuestionFields({ name, question, current, picks, onFocus, onChange }: F
     );
   };
   const open = options.length === 0;
-  const invitation = open ? "Write your answer" : "Write your own answer";
+  const invitation = open ? t("Write your answer") : t("Write your own answer");
   return (
     <fieldset className="question" onFocus={onFocus} onKeyDown={moveByArrow}>
       <legend>
         <AgentText className="block" text={question.text} />
         {options.length > 0 && (
           <span className="section-aside">
-            {multiple ? `Choose any${chosen ? ` · ${chosen} chosen` : ""}` : "Choose one"}
+            {!multiple ? t("Choose one") : chosen ? t("Choose any · {chosen} chosen", { chosen }) : t("Choose any")}
           </span>
         )}
       </legend>
@@ -122,7 +123,7 @@ function QuestionFields({ name, question, current, picks, onFocus, onChange }: F
             <input
               type={type}
               name={name}
-              aria-label="Use your own answer"
+              aria-label={t("Use your own answer")}
               checked={picks.ownChosen}
               onChange={() => onChange(pick(question, picks, options.length))}
             />
@@ -141,7 +142,7 @@ function QuestionFields({ name, question, current, picks, onFocus, onChange }: F
       )}
       {question.secret && (
         <p className="secret-note">
-          This answer is a secret. The agent gets it as you type it, and Sayso stores it masked.
+          {t("This answer is a secret. The agent gets it as you type it, and Sayso stores it masked.")}
         </p>
       )}
     </fieldset>

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { Reason } from "../api/generated";
 import { RiskShape } from "../components/RiskMark";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { FoldNote } from "../text/FoldedText";
 import { counted } from "../text/words";
@@ -41,7 +42,7 @@ export function Reasons({ reasons, command = "" }: { reasons: Reason[]; command?
   if (gathered.length === 0) return null;
   return (
     <div>
-      <ul className="reasons" aria-label="Reasons">
+      <ul className="reasons" aria-label={t("Reasons")}>
         {gathered.slice(0, limit).map(({ reason, parts }, index) => (
           <li key={index} className={`risk-${reason.risk}`}>
             <RiskShape risk={reason.risk} />

@@ -2,6 +2,7 @@ import type { RequestDetail } from "../api/generated";
 import { Button } from "../components/Button";
 import { Section } from "../components/Facts";
 import { ErrorLine } from "../components/States";
+import { t } from "../i18n/t";
 import { Arguments } from "../preview/Arguments";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
@@ -20,7 +21,7 @@ export function Outcome({ request }: { request: RequestDetail }) {
       {error && (
         <div className="panel spread">
           <ErrorLine text={error.message} />
-          {canRenew(request) && <Button label="Propose again" onClick={() => void renew(request)} />}
+          {canRenew(request) && <Button label={t("Propose again")} onClick={() => void renew(request)} />}
         </div>
       )}
       {unasked && ending?.note && (
@@ -29,7 +30,7 @@ export function Outcome({ request }: { request: RequestDetail }) {
         </div>
       )}
       {response?.type === "approve" && response.edited_command && (
-        <Section title="Edited before it was allowed" note="This took the place of the command below">
+        <Section title={t("Edited before it was allowed")} note={t("This took the place of the command below")}>
           <FoldedText className="code" text={response.edited_command} />
         </Section>
       )}
@@ -38,13 +39,13 @@ export function Outcome({ request }: { request: RequestDetail }) {
 }
 
 export function Result({ request }: { request: RequestDetail }) {
-  return request.result !== null && !errorOf(request) && <Arguments title="Result" value={request.result} />;
+  return request.result !== null && !errorOf(request) && <Arguments title={t("Result")} value={request.result} />;
 }
 
 export function Timeline({ request }: { request: RequestDetail }) {
   return (
-    <Section title="Timeline">
-      <ol className="timeline" aria-label="Timeline">
+    <Section title={t("Timeline")}>
+      <ol className="timeline" aria-label={t("Timeline")}>
         {request.history.map(({ seq, at, event, actor, note }) => (
           <li key={seq}>
             <time className="muted" dateTime={at}>

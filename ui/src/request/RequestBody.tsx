@@ -1,40 +1,50 @@
 import type { ReactNode } from "react";
 import { AgentMark } from "../agents/AgentName";
-import type { RequestDetail, Subject } from "../api/generated";
+import type { RequestDetail } from "../api/generated";
 import { useRead } from "../api/reads";
 import { Headline } from "../components/Detail";
 import { Section } from "../components/Facts";
 import { RiskMark } from "../components/RiskMark";
+import { Sentence } from "../i18n/Sentence";
+import { plural, t } from "../i18n/t";
 import { SessionFacts } from "../sessions/SessionFacts";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 import { clock } from "../text/time";
-import { actorName, counted, eventName, SURFACES } from "../text/words";
+import { actorName, eventName, SURFACES } from "../text/words";
 import { Progress } from "./Approval";
 import { Outcome, Result, Timeline } from "./Record";
 import { SubjectView } from "./SubjectView";
 import type { Answering } from "./useAnswer";
 
-const WISHES: Partial<Record<Subject["type"], string>> = {
-  command: "run a command",
-  edit: "change a file",
-  read: "read a file",
-  web: "use the web",
-  mcp: "use an MCP tool",
-  tool: "use a tool",
-};
-
 function titleOf({ subject, asker, summary, state, preview }: RequestDetail): string {
   const open = state === "open";
-  if (subject.type === "questions") {
-    const count = subject.questions.length;
-    return `${asker} ${open ? "has" : "had"} ${count === 1 ? "a question" : counted(count, "question")}`;
+  const files = preview?.files.length ?? 1;
+  switch (subject.type) {
+    case "questions":
+      return open
+        ? plural(subject.questions.length, "{asker} has a question", "{asker} has {count} questions", { asker })
+        : plural(subject.questions.length, "{asker} had a question", "{asker} had {count} questions", { asker });
+    case "command":
+      return open ? t("{asker} wants to run a command", { asker }) : t("{asker} asked to run a command", { asker });
+    case "edit":
+      if (files > 1)
+        return open
+          ? t("{asker} wants to change {files} files", { asker, files })
+          : t("{asker} asked to change {files} files", { asker, files });
+      return open ? t("{asker} wants to change a file", { asker }) : t("{asker} asked to change a file", { asker });
+    case "read":
+      return open ? t("{asker} wants to read a file", { asker }) : t("{asker} asked to read a file", { asker });
+    case "web":
+      return open ? t("{asker} wants to use the web", { asker }) : t("{asker} asked to use the web", { asker });
+    case "mcp":
+      return open ? t("{asker} wants to use an MCP tool", { asker }) : t("{asker} asked to use an MCP tool", { asker });
+    case "tool":
+      return open ? t("{asker} wants to use a tool", { asker }) : t("{asker} asked to use a tool", { asker });
+    default:
+      return summary;
   }
-  const files = subject.type === "edit" ? (preview?.files.length ?? 1) : 0;
-  if (files > 1) return open ? `${asker} wants to change ${files} files` : `${asker} asked to change ${files} files`;
-  const wish = WISHES[subject.type];
-  return wish ? `${asker} ${open ? "wants" : "asked"} to ${wish}` : summary;
 }
 
 function Heading({ request }: { request: RequestDetail }) {
@@ -46,31 +56,37 @@ function Heading({ request }: { request: RequestDetail }) {
       {subject.type === "plan" && (
         <span>
           <AgentMark agent={request.agent} />
-          <AgentText text={`Plan from ${asker}`} line />
+          <AgentText text={t("Plan from {asker}", { asker })} line />
         </span>
       )}
       {subject.type === "action" && (
         <span>
           <AgentMark agent={request.agent} />
           <AgentText
-            text={`Proposed by ${asker}${surface && surface !== "cli" ? ` (${SURFACES[surface]})` : ""}`}
+            text={
+              surface && surface !== "cli"
+                ? t("Proposed by {asker} ({surface})", { asker, surface: SURFACES[surface] })
+                : t("Proposed by {asker}", { asker })
+            }
             line
           />
         </span>
       )}
-      {request.leaves_sandbox && <span className="risk-medium">Outside the agent’s sandbox</span>}
-      {subagent && <AgentText text={`Subagent ${subagent}`} line />}
+      {request.leaves_sandbox && <span className="risk-medium">{t("Outside the agent’s sandbox")}</span>}
+      {subagent && <AgentText text={t("Subagent {subagent}", { subagent })} line />}
       {state === "open" ? (
         <span>
-          Waiting <Age since={request.created_at} fine />
+          <Sentence text={t("Waiting {age}")} parts={{ age: <Age since={request.created_at} fine /> }} />
         </span>
       ) : (
         <span className="strong">{eventName(state, request)}</span>
       )}
-      {decided_by && state !== "canceled" && <AgentText text={`Decision: ${actorName(decided_by)}`} line />}
-      {state === "open" && expires_at && <span>Open until {clock(expires_at)}</span>}
-      {state === "open" && request.judging && <span>The judge is looking. You can answer first</span>}
-      {request.sample && <span>A sample: nothing will run</span>}
+      {decided_by && state !== "canceled" && (
+        <AgentText text={t("Decision: {who}", { who: actorName(decided_by) })} line />
+      )}
+      {state === "open" && expires_at && <span>{t("Open until {time}", { time: clock(expires_at) })}</span>}
+      {state === "open" && request.judging && <span>{t("The judge is looking. You can answer first")}</span>}
+      {request.sample && <span>{t("A sample: nothing will run")}</span>}
     </Headline>
   );
 }
@@ -107,8 +123,8 @@ export function RequestBody({ request, answering, inTranscript, children }: Prop
       {(!inTranscript || request.kind === "permission") && <Place request={request} />}
       {request.requester_words && (
         <Section
-          title={request.agent ? "In the agent’s words" : "In the requester’s words"}
-          note="Not checked by Sayso"
+          title={request.agent ? t("In the agent’s words") : t("In the requester’s words")}
+          note={t("Not checked by Sayso")}
           ruled={false}
         >
           <FoldedText className="quote" text={`“${request.requester_words}”`} lines={8} />

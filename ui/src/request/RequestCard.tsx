@@ -3,6 +3,7 @@ import { useRead } from "../api/reads";
 import { DetailBody } from "../components/Detail";
 import { Confirm } from "../components/Dialog";
 import { Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { RecentTalk } from "../sessions/RecentTalk";
 import { AgentText } from "../text/AgentText";
 import { ActionBar } from "./ActionBar";
@@ -27,7 +28,7 @@ interface Props {
 
 export function RequestCard({ id, ...props }: Props & { id: string }) {
   const request = useRead("request.get", { id });
-  if (!request.data) return <Unread read={request} what="the request" />;
+  if (!request.data) return <Unread read={request} what={t("the request")} />;
   return <LoadedCard key={id} own={request.data} {...props} />;
 }
 
@@ -45,7 +46,7 @@ function LoadedCard({ own, deliberate, inTranscript, twins, onSeparate }: Props 
     </RequestBody>
   );
   return (
-    <article className={inTranscript ? "request in-transcript" : "request"} aria-label="Request">
+    <article className={inTranscript ? "request in-transcript" : "request"} aria-label={t("Request")}>
       {inTranscript ? (
         <div className="stack">{body}</div>
       ) : (
@@ -67,7 +68,7 @@ function LoadedCard({ own, deliberate, inTranscript, twins, onSeparate }: Props 
       {open && granting && <GrantDialog request={request} reach={granting} answering={answering} />}
       {open && confirming && (
         <Confirm
-          title={`${confirming.label}?`}
+          title={t("{choice}?", { choice: confirming.label })}
           label={confirming.label}
           onConfirm={() => answering.confirm(confirming)}
           onClose={answering.cancelConfirming}

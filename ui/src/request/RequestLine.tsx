@@ -15,6 +15,7 @@ import { askerOf } from "../agents/askers";
 import type { RequestRow, SubjectKind } from "../api/generated";
 import { RiskMark } from "../components/RiskMark";
 import { Row } from "../components/Row";
+import { t } from "../i18n/t";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
 import { subjectName } from "../text/words";
@@ -70,7 +71,7 @@ export function RequestLine({
         (twins ?? [request]).map(askerOf),
         titled ? session_title : (request.action ?? branch ?? subjectName(request)),
       ]}
-      status={request.judging ? "The judge is looking" : risk && <RiskMark risk={risk} />}
+      status={request.judging ? t("The judge is looking") : risk && <RiskMark risk={risk} />}
     />
   );
 }

@@ -1,4 +1,5 @@
 import type { RequestDetail } from "../api/generated";
+import { t } from "../i18n/t";
 import { Arguments } from "../preview/Arguments";
 import { PreviewFiles } from "../preview/PreviewView";
 import { AgentText } from "../text/AgentText";
@@ -28,7 +29,7 @@ function ToolCall({ request, target }: { request: RequestDetail; target: string 
         ))}
       </div>
       {preview && <PreviewFiles preview={preview} />}
-      {!diffSaysAll && <Arguments title="Input" name={tool} value={input} />}
+      {!diffSaysAll && <Arguments title={t("Input")} name={tool} value={input} />}
     </>
   );
 }
@@ -37,7 +38,7 @@ function ToolCall({ request, target }: { request: RequestDetail; target: string 
 function CommandOptions({ request: { input, tool } }: { request: RequestDetail }) {
   const fields = input && typeof input === "object" ? Object.entries(input) : [];
   const options = fields.filter(([key]) => key !== "command" && key !== "description");
-  return options.length > 0 && <Arguments title="Options" name={tool} value={Object.fromEntries(options)} />;
+  return options.length > 0 && <Arguments title={t("Options")} name={tool} value={Object.fromEntries(options)} />;
 }
 
 /** The thing that is asked about, whole. */

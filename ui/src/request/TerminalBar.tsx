@@ -3,6 +3,7 @@ import type { RequestDetail } from "../api/generated";
 import { toast } from "../app/toasts";
 import { Button } from "../components/Button";
 import { Consequence } from "../components/Consequence";
+import { sentences, t } from "../i18n/t";
 import { useKeys } from "../keys/useKeys";
 import { JUMP_KEYS } from "../sessions/SessionButtons";
 import { jump } from "../sessions/terminal";
@@ -19,16 +20,21 @@ export function TerminalBar({ request, answering }: { request: RequestDetail; an
   const { agent, asker, session_key, choices, subject } = request;
   const kind = subject.type === "questions" ? "questions" : subject.type === "plan" ? "plans" : "permissions";
   const note = useAbility(agent, kind)?.note;
-  const why = `${asker} takes this answer only in its terminal.`;
+  const why = t("{asker} takes this answer only in its terminal.", { asker });
   const handBack = choices.find(({ response }) => response === "hand_back");
   const detail = handBack?.consequence ?? note;
   useRefusal(why);
   useKeys({ t: handBack && (() => answering.choose(handBack)) });
   return (
     <footer className="action-bar">
-      <div className="buttons" role="group" aria-label="Answers">
+      <div className="buttons" role="group" aria-label={t("Answers")}>
         {session_key && (
-          <Button label="Jump to terminal" tone="primary" keys={JUMP_KEYS} onClick={() => void jump(session_key)} />
+          <Button
+            label={t("Jump to terminal")}
+            tone="primary"
+            keys={JUMP_KEYS}
+            onClick={() => void jump(session_key)}
+          />
         )}
         {handBack && (
           <Button
@@ -41,7 +47,7 @@ export function TerminalBar({ request, answering }: { request: RequestDetail; an
         )}
       </div>
       <p className="hints">
-        <Consequence text={detail ? `${why} ${detail}` : why} />
+        <Consequence text={sentences(why, detail)} />
       </p>
     </footer>
   );
@@ -49,12 +55,12 @@ export function TerminalBar({ request, answering }: { request: RequestDetail; an
 
 /** Takes it for equal requests of which at least one cannot be answered from here. */
 export function SeparateBar({ onSeparate }: { onSeparate?: () => void }) {
-  const why = "These cannot be answered together: at least one takes its answer only in its terminal.";
+  const why = t("These cannot be answered together: at least one takes its answer only in its terminal.");
   useRefusal(why);
   return (
     <footer className="action-bar">
-      <div className="buttons" role="group" aria-label="Answers">
-        <Button label="Answer separately" tone="primary" onClick={onSeparate} />
+      <div className="buttons" role="group" aria-label={t("Answers")}>
+        <Button label={t("Answer separately")} tone="primary" onClick={onSeparate} />
       </div>
       <p className="hints">
         <Consequence text={why} />

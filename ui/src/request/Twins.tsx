@@ -1,6 +1,7 @@
 import { AgentName } from "../agents/AgentName";
 import type { RequestRow } from "../api/generated";
 import { Section } from "../components/Facts";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { counted } from "../text/words";
 
@@ -20,10 +21,14 @@ interface Props {
 export function Twins({ rows, together, onSeparate }: Props) {
   return (
     <Section
-      title={together ? `Your answer goes to all ${rows.length}` : `Asked ${rows.length} times`}
+      title={
+        together
+          ? t("Your answer goes to all {count}", { count: rows.length })
+          : t("Asked {count} times", { count: rows.length })
+      }
       aside={
         <button className="link" onClick={onSeparate}>
-          Answer separately
+          {t("Answer separately")}
         </button>
       }
     >
@@ -31,7 +36,7 @@ export function Twins({ rows, together, onSeparate }: Props) {
         {rows.map(({ id, agent, asker, session_title, subagent }) => (
           <li key={id} className="dotted clip">
             <AgentName className="strong" of={{ agent, name: asker }} />
-            {subagent && <AgentText text={`Subagent ${subagent}`} line />}
+            {subagent && <AgentText text={t("Subagent {subagent}", { subagent })} line />}
             {session_title && <AgentText text={session_title} line />}
           </li>
         ))}

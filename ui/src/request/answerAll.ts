@@ -1,6 +1,7 @@
 import { call, toCallError } from "../api/client";
 import type { Request, RequestRow, Response } from "../api/generated";
 import { toast } from "../app/toasts";
+import { sentences, t } from "../i18n/t";
 import { counted } from "../text/words";
 import { forgetDraft } from "./drafts";
 
@@ -29,9 +30,13 @@ export async function answerAll(rows: RequestRow[], response: Response, in_batch
   }
   if (problems.length > 0) {
     const share =
-      rows.length > 1 ? `${problems.length} of ${counted(rows.length, "request")} did not take your answer. ` : "";
+      rows.length > 1 &&
+      t("{failed} of {requests} did not take your answer.", {
+        failed: problems.length,
+        requests: counted(rows.length, "request"),
+      });
     // A toast, because the card may be gone by now.
-    toast({ text: share + [...new Set(problems)].join(" "), problem: true });
+    toast({ text: sentences(share, ...new Set(problems)), problem: true });
   }
   return decided;
 }

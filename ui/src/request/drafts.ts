@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import type { ChoiceInput, Question } from "../api/generated";
-import { createStore } from "../app/store";
+import { createKeptStore, createStore } from "../app/store";
 
 export interface Picks {
   options: number[];
@@ -22,7 +22,7 @@ export const NO_PICKS: Picks = { options: [], ownText: "", ownChosen: false };
 
 type Drafts = Partial<Record<string, Draft>>;
 
-export const drafts = createStore<Drafts>({});
+export const drafts = createKeptStore<Drafts>("drafts", {});
 
 /** A secret is not kept: it goes when its card does. */
 export function useDraft(id: string, secret: boolean): [Draft, (change: Partial<Draft>) => void] {

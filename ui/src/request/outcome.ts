@@ -1,6 +1,8 @@
 import type { ApiError, JsonValue, Request, Response } from "../api/generated";
 import { navigate } from "../app/navigation";
 import { act, toast } from "../app/toasts";
+import { fromCore } from "../i18n/core";
+import { sentences, t } from "../i18n/t";
 import { eventName } from "../text/words";
 
 function field(value: JsonValue | undefined, name: string): JsonValue | undefined {
@@ -9,7 +11,10 @@ function field(value: JsonValue | undefined, name: string): JsonValue | undefine
 
 export function errorOf({ state, result }: Request): ApiError | null {
   const error = field(result, "error");
-  return state === "failed" && typeof field(error, "message") === "string" ? (error as ApiError) : null;
+  const message = field(error, "message");
+  return state === "failed" && typeof message === "string"
+    ? { ...(error as ApiError), message: fromCore(message) }
+    : null;
 }
 
 /** The target changed after the preview, so the same call can be proposed afresh. */
@@ -23,17 +28,25 @@ export async function renew({ id }: Request) {
 /** Says what became of an answer, since its card leaves the inbox. */
 export function announce(request: Request, response: Response, twins: number) {
   const { id, kind, state, summary } = request;
-  const view = { label: "View", run: () => navigate("history", { request: id }) };
+  const view = { label: t("View"), run: () => navigate("history", { request: id }) };
   if (state === "failed") {
-    const action = canRenew(request) ? { label: "Propose again", run: () => void renew(request) } : view;
-    toast({ text: `Failed: ${summary}. ${errorOf(request)?.message ?? ""}`, problem: true, action });
+    const action = canRenew(request) ? { label: t("Propose again"), run: () => void renew(request) } : view;
+    toast({ text: sentences(t("Failed: {summary}.", { summary }), errorOf(request)?.message), problem: true, action });
   } else if (state === "canceled" && response.type !== "hand_back") {
-    toast({ text: `Your answer was not used. ${eventName(state, request)}: ${summary}`, problem: true, action: view });
-  } else if (kind === "approval" && state === "executed") {
-    toast({ text: `Done: ${summary}`, action: view });
-  } else if (state !== "open") {
     toast({
-      text: `${eventName(state === "executed" ? "approved" : state, request)}${twins > 0 ? ` ${twins + 1} times` : ""}: ${summary}`,
+      text: t("Your answer was not used. {outcome}: {summary}", { outcome: eventName(state, request), summary }),
+      problem: true,
+      action: view,
+    });
+  } else if (kind === "approval" && state === "executed") {
+    toast({ text: t("Done: {summary}", { summary }), action: view });
+  } else if (state !== "open") {
+    const outcome = eventName(state === "executed" ? "approved" : state, request);
+    toast({
+      text:
+        twins > 0
+          ? t("{outcome} {count} times: {summary}", { outcome, summary, count: twins + 1 })
+          : t("{outcome}: {summary}", { outcome, summary }),
     });
   }
 }

@@ -1,11 +1,12 @@
 import { memo } from "react";
 import type { TranscriptEntry } from "../api/generated";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 import { Markdown } from "../text/Markdown";
 import { clock } from "../text/time";
 
-const SPEAKERS = { user: "You", agent: "Agent", tool_call: "Tool", tool_result: "" };
+const SPEAKERS = { user: t("You"), agent: t("Agent"), tool_call: t("Tool"), tool_result: "" };
 const GLANCE = 400;
 
 interface Props {
@@ -41,7 +42,7 @@ export const Entry = memo(function Entry({ entry, brief }: Props) {
     <li className="entry" data-type={entry.type}>
       <time className="muted">{!result && entry.at && clock(entry.at)}</time>
       {result && entry.is_error ? (
-        <span className="risk-high">Error</span>
+        <span className="risk-high">{t("Error")}</span>
       ) : (
         <span className="muted">{SPEAKERS[entry.type]}</span>
       )}

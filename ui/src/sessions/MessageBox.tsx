@@ -7,6 +7,7 @@ import { toast } from "../app/toasts";
 import { Button } from "../components/Button";
 import { Consequence } from "../components/Consequence";
 import { ErrorLine } from "../components/States";
+import { t } from "../i18n/t";
 import { Keys } from "../keys/Keys";
 import { keyName, useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
@@ -47,7 +48,7 @@ export function MessageBox({ session, leaves }: { session: Session; leaves?: boo
     if (!result) return;
     const failed = result.state === "failed";
     if (field.current && (failed || !leaves)) return;
-    const action = { label: "Open", run: () => navigate("sessions", { session: key }) };
+    const action = { label: t("Open"), run: () => navigate("sessions", { session: key }) };
     toast({ text: result.text, problem: failed, stays: result.state === "weak", action });
   }
 
@@ -67,15 +68,17 @@ export function MessageBox({ session, leaves }: { session: Session; leaves?: boo
     if (!event.repeat) void send();
   }
 
-  const closedBecause = ended ? "This session has ended" : `${agent_name} takes no messages from here`;
+  const closedBecause = ended
+    ? t("This session has ended")
+    : t("{agent} takes no messages from here", { agent: agent_name });
   return (
     <div className="message-box">
       <div className="message-line" onKeyDown={onKeyDown}>
         <div className="message-field">
           <textarea
             ref={field}
-            aria-label="Message"
-            placeholder={closed ? closedBecause : `Message ${agent_name}`}
+            aria-label={t("Message")}
+            placeholder={closed ? closedBecause : t("Message {agent}", { agent: agent_name })}
             rows={Math.min(6, text.split("\n").length)}
             readOnly={!writable}
             value={text}
@@ -84,15 +87,15 @@ export function MessageBox({ session, leaves }: { session: Session; leaves?: boo
           {!closed && text === "" && <Keys keys="m" silent />}
         </div>
         <Button
-          label="Prompt"
-          aria-label="Insert a saved prompt"
-          title="Insert a saved prompt"
+          label={t("Prompt")}
+          aria-label={t("Insert a saved prompt")}
+          title={t("Insert a saved prompt")}
           keys="p"
           unavailable={!writable}
           onClick={pickPrompt}
         />
         <Button
-          label="Send"
+          label={t("Send")}
           tone={leaves ? "primary" : "plain"}
           keys="enter"
           unavailable={!writable || text.trim() === ""}

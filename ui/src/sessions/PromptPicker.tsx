@@ -4,6 +4,7 @@ import { useRead } from "../api/reads";
 import { act } from "../app/toasts";
 import { Dialog } from "../components/Dialog";
 import { Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { matches } from "../text/words";
 
@@ -19,14 +20,16 @@ export function PromptPicker({ onPick, onClose }: { onPick: (body: string) => vo
     if (prompt) onPick(prompt.body.trimEnd());
   }
   return (
-    <Dialog title="Insert a saved prompt" bare onClose={onClose}>
-      <Command label="Search saved prompts" shouldFilter={false} loop>
-        <Command.Input placeholder="Search saved prompts" value={query} onValueChange={setQuery} />
+    <Dialog title={t("Insert a saved prompt")} bare onClose={onClose}>
+      <Command label={t("Search saved prompts")} shouldFilter={false} loop>
+        <Command.Input placeholder={t("Search saved prompts")} value={query} onValueChange={setQuery} />
         <Command.List>
-          {!prompts.data && <Unread read={prompts} what="the prompts" />}
+          {!prompts.data && <Unread read={prompts} what={t("the prompts")} />}
           {prompts.data && (
             <Command.Empty>
-              {prompts.data.length > 0 ? "Nothing matches." : "You have no saved prompts. Write one under Prompts."}
+              {prompts.data.length > 0
+                ? t("Nothing matches.")
+                : t("You have no saved prompts. Write one under Prompts.")}
             </Command.Empty>
           )}
           {found?.slice(0, MOST_SHOWN).map(({ name, description }) => (

@@ -1,6 +1,7 @@
 import { FROM_DISK, useRead } from "../api/reads";
 import { navigate } from "../app/navigation";
 import { Section } from "../components/Facts";
+import { t } from "../i18n/t";
 import { Keys } from "../keys/Keys";
 import { useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
@@ -23,17 +24,17 @@ export function RecentTalk({ sessionKey, request, before }: Props) {
   useKeys({ o: open });
   return (
     <Section
-      title="Just before this"
+      title={t("Just before this")}
       aside={
         <button className="link quiet" onClick={open}>
-          Open transcript <Keys keys="o" silent />
+          {t("Open transcript")} <Keys keys="o" silent />
         </button>
       }
     >
       {page.error && <AgentText className="block muted" text={page.error.message} />}
       {entries?.length === 0 && (
         <p className="muted">
-          {page.data?.entries.length ? "The conversation has moved on since." : "The transcript has nothing yet."}
+          {page.data?.entries.length ? t("The conversation has moved on since.") : t("The transcript has nothing yet.")}
         </p>
       )}
       <ol className="entries brief">

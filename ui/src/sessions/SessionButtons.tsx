@@ -6,6 +6,7 @@ import type { Session } from "../api/generated";
 import { act, toast } from "../app/toasts";
 import { Button } from "../components/Button";
 import { Confirm } from "../components/Dialog";
+import { t } from "../i18n/t";
 import { Keys } from "../keys/Keys";
 import { useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
@@ -23,9 +24,9 @@ export function JumpLink({ sessionKey }: { sessionKey: string }) {
     return () => sessionInView.set(null);
   }, [sessionKey]);
   return (
-    <button className="link quiet jump" aria-label="Jump to terminal" onClick={go}>
+    <button className="link quiet jump" aria-label={t("Jump to terminal")} onClick={go}>
       <SquareArrowOutUpRight />
-      <span>Jump to terminal</span>
+      <span>{t("Jump to terminal")}</span>
       <Keys keys={JUMP_KEYS} silent />
     </button>
   );
@@ -34,7 +35,7 @@ export function JumpLink({ sessionKey }: { sessionKey: string }) {
 export function LogsButton({ sessionKey }: { sessionKey: string }) {
   const show = () => showLogs(sessionKey);
   useKeys({ l: show });
-  return <Button label="Logs" keys="l" onClick={show} />;
+  return <Button label={t("Logs")} keys="l" onClick={show} />;
 }
 
 export function ResumeButton({ sessionKey, armed = true }: { sessionKey: string; armed?: boolean }) {
@@ -44,7 +45,7 @@ export function ResumeButton({ sessionKey, armed = true }: { sessionKey: string;
   useKeys({ "shift+r": armed ? start : undefined });
   return (
     <Button
-      label="Resume"
+      label={t("Resume")}
       tone={ability?.support === "no" ? "plain" : "primary"}
       keys="shift+r"
       title={ability?.note ?? undefined}
@@ -57,7 +58,9 @@ export function ResumeButton({ sessionKey, armed = true }: { sessionKey: string;
 export function StopButton({ session }: { session: Session }) {
   const ability = useAbility(session.agent, "stop");
   const [confirming, setConfirming] = useState(false);
-  const cannot = ability?.support === "no" && (ability.note ?? `${session.agent_name} cannot be stopped from here.`);
+  const cannot =
+    ability?.support === "no" &&
+    (ability.note ?? t("{agent} cannot be stopped from here.", { agent: session.agent_name }));
   const ask = () => (cannot ? toast({ text: cannot }) : setConfirming(true));
   useKeys({ "shift+s": ask });
   async function stop() {
@@ -66,16 +69,19 @@ export function StopButton({ session }: { session: Session }) {
   }
   return (
     <>
-      <Button label="Stop" title={cannot || undefined} unavailable={Boolean(cannot)} onClick={ask} />
+      <Button label={t("Stop")} title={cannot || undefined} unavailable={Boolean(cannot)} onClick={ask} />
       {confirming && (
         <Confirm
-          title="Stop this session?"
-          label="Stop session"
+          title={t("Stop this session?")}
+          label={t("Stop session")}
           onConfirm={() => void stop()}
           onClose={() => setConfirming(false)}
         >
           <AgentText
-            text={`${session.agent_name} ends its turn in “${sessionTitle(session)}”, and waits for its next prompt.`}
+            text={t("{agent} ends its turn in “{title}”, and waits for its next prompt.", {
+              agent: session.agent_name,
+              title: sessionTitle(session),
+            })}
             line
           />
           {ability?.note && <AgentText className="block muted" text={ability.note} />}

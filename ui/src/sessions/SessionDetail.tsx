@@ -8,6 +8,7 @@ import { Button } from "../components/Button";
 import { DetailHeader } from "../components/Detail";
 import { Dialog } from "../components/Dialog";
 import { Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { keyName, useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
 import { Path } from "../text/Path";
@@ -21,7 +22,7 @@ export function SessionDetail({ sessionKey, request }: { sessionKey: string; req
   const [renaming, setRenaming] = useState(false);
   useKeys({ r: () => setRenaming(true) });
   const session = read.data;
-  if (!session) return <Unread read={read} what="the session" />;
+  if (!session) return <Unread read={read} what={t("the session")} />;
 
   const mode = session.mode ? describeMode(session.agent, session.mode) : null;
   return (
@@ -34,20 +35,24 @@ export function SessionDetail({ sessionKey, request }: { sessionKey: string; req
           <p className="dotted">
             <span className="strong">{STATUSES[session.status]}</span>
             <AgentName of={agentOf(session)} />
-            {session.unattended && <span>No terminal</span>}
+            {session.unattended && <span>{t("No terminal")}</span>}
             {session.cwd && <Path path={session.cwd} />}
             {session.branch && <AgentText className="code" text={session.branch} line />}
           </p>
           {mode && (
             <p className="muted">
-              <AgentText text={mode.meaning ? `${mode.name} mode: ${mode.meaning}` : `${mode.name} mode`} line />
+              <AgentText text={mode.meaning ? t("{name} mode: {meaning}", mode) : t("{name} mode", mode)} line />
             </p>
           )}
         </div>
         <div className="buttons">
-          <Button label="Rename" keys="r" onClick={() => setRenaming(true)} />
+          <Button label={t("Rename")} keys="r" onClick={() => setRenaming(true)} />
           <LogsButton sessionKey={session.key} />
-          {session.status === "ended" ? <ResumeButton sessionKey={session.key} /> : <StopButton session={session} />}
+          {session.status === "ended" ? (
+            <ResumeButton sessionKey={session.key} />
+          ) : (
+            session.status !== "idle" && <StopButton session={session} />
+          )}
         </div>
       </div>
       <Transcript sessionKey={sessionKey} wanted={request} />
@@ -64,18 +69,18 @@ function Rename({ session, onClose }: { session: Session; onClose: () => void })
   }
   return (
     <Dialog
-      title="Rename this session"
+      title={t("Rename this session")}
       onClose={onClose}
       buttons={
         <>
-          <Button label="Cancel" onClick={onClose} />
-          <Button label="Save" tone="primary" unavailable={!title.trim()} onClick={() => void save()} />
+          <Button label={t("Cancel")} onClick={onClose} />
+          <Button label={t("Save")} tone="primary" unavailable={!title.trim()} onClick={() => void save()} />
         </>
       }
     >
       <input
         type="text"
-        aria-label="Title"
+        aria-label={t("Title")}
         autoFocus
         value={title}
         onFocus={(event) => event.target.select()}

@@ -4,6 +4,7 @@ import { copy, CopyButton } from "../components/CopyButton";
 import { Dialog } from "../components/Dialog";
 import { Section } from "../components/Facts";
 import { Empty, Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { useShortPath } from "../text/Path";
 import { TerminalText } from "../text/TerminalText";
@@ -22,22 +23,22 @@ function LogsDialog({ sessionKey }: { sessionKey: string }) {
   const text = logs.data?.text.trimEnd();
   return (
     <Dialog
-      title="Logs"
+      title={t("Logs")}
       wide
       onClose={close}
       buttons={
         <>
-          <Button label="Copy" unavailable={!text} onClick={() => void copy(text ?? "")} />
-          <Button label="Done" tone="primary" onClick={close} />
+          <Button label={t("Copy")} unavailable={!text} onClick={() => void copy(text ?? "")} />
+          <Button label={t("Done")} tone="primary" onClick={close} />
         </>
       }
     >
-      {!logs.data && <Unread read={logs} what="the logs" />}
-      {text === "" && <Empty title="This session has left no output" />}
+      {!logs.data && <Unread read={logs} what={t("the logs")} />}
+      {text === "" && <Empty title={t("This session has left no output")} />}
       {logs.data && text && (
         <>
-          <AgentText className="block dialog-lead" text={`Source: ${logs.data.source}`} />
-          <TerminalText label="Output" text={text} />
+          <AgentText className="block dialog-lead" text={t("Source: {source}", { source: logs.data.source })} />
+          <TerminalText label={t("Output")} text={text} />
         </>
       )}
     </Dialog>
@@ -61,12 +62,16 @@ function DirectionsDialog({ title, reason, folder, resume_command, attach_comman
   const shorten = useShortPath();
   const command = attach_command ?? resume_command;
   return (
-    <Dialog title={title} onClose={close} buttons={<Button label="Done" tone="primary" onClick={close} />}>
+    <Dialog title={title} onClose={close} buttons={<Button label={t("Done")} tone="primary" onClick={close} />}>
       <div className="stack close">
         {reason && <AgentText className="block supporting" text={reason} />}
-        {folder && <Copyable title="Folder" label="Copy folder" text={folder} shown={shorten(folder)} />}
+        {folder && <Copyable title={t("Folder")} label={t("Copy folder")} text={folder} shown={shorten(folder)} />}
         {command && (
-          <Copyable title={attach_command ? "To attach, run" : "To resume, run"} label="Copy command" text={command} />
+          <Copyable
+            title={attach_command ? t("To attach, run") : t("To resume, run")}
+            label={t("Copy command")}
+            text={command}
+          />
         )}
       </div>
     </Dialog>

@@ -1,4 +1,5 @@
 import { Fact } from "../components/Facts";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { Path } from "../text/Path";
 import { describeMode } from "../text/words";
@@ -9,17 +10,17 @@ export function SessionFacts({ agent, cwd, branch, mode }: Props) {
   return (
     <dl className="facts">
       {cwd && (
-        <Fact label="Folder">
+        <Fact label={t("Folder")}>
           <Path path={cwd} />
         </Fact>
       )}
       {branch && (
-        <Fact label="Branch">
+        <Fact label={t("Branch")}>
           <AgentText className="code" text={branch} line />
         </Fact>
       )}
       {mode && (
-        <Fact label="Mode">
+        <Fact label={t("Mode")}>
           <AgentText text={describeMode(agent, mode).name} line />{" "}
           <span className="muted afterword">{describeMode(agent, mode).meaning}</span>
         </Fact>

@@ -5,11 +5,13 @@ import type { Session, SessionStatus } from "../api/generated";
 import { useRead } from "../api/reads";
 import { navigate, type Params, type ScreenProps } from "../app/navigation";
 import { Button } from "../components/Button";
+import { DetailPane } from "../components/DetailPane";
 import { Row } from "../components/Row";
 import { RowList } from "../components/RowList";
 import { SearchField } from "../components/SearchField";
 import { Empty, Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
+import { t } from "../i18n/t";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
 import { describeMode, matches, sessionTitle, STATUSES } from "../text/words";
@@ -21,16 +23,16 @@ const ORDER: SessionStatus[] = ["waiting", "working", "idle", "ended"];
 
 export function SessionsScreen({ params }: ScreenProps) {
   const sessions = useRead("session.list", {});
-  if (!sessions.data) return <Unread read={sessions} what="the sessions" />;
+  if (!sessions.data) return <Unread read={sessions} what={t("the sessions")} />;
   if (sessions.data.length > 0) return <Sessions sessions={sessions.data} params={params} />;
   return (
-    <section className="detail-pane" aria-label="Sessions">
+    <section className="detail-pane" aria-label={t("Sessions")}>
       <header className="pane-header outer">
-        <h1>Sessions</h1>
+        <h1>{t("Sessions")}</h1>
       </header>
-      <Empty title="No sessions yet">
-        <p>Start a connected agent as you always do, and it appears here.</p>
-        <Button label="Manage agents" onClick={() => navigate("settings", { section: "agents" })} />
+      <Empty title={t("No sessions yet")}>
+        <p>{t("Start a connected agent as you always do, and it appears here.")}</p>
+        <Button label={t("Manage agents")} onClick={() => navigate("settings", { section: "agents" })} />
       </Empty>
     </section>
   );
@@ -65,16 +67,16 @@ function Sessions({ sessions, params }: { sessions: Session[]; params: Params })
   );
   return (
     <>
-      <section className="list-pane" aria-label="Sessions">
+      <section className="list-pane" aria-label={t("Sessions")}>
         <header className="pane-header">
-          <h1>Sessions</h1>
-          <SearchField label="Search sessions" compact value={query} onChange={setQuery} />
+          <h1>{t("Sessions")}</h1>
+          <SearchField label={t("Search sessions")} compact value={query} onChange={setQuery} />
         </header>
         {found.length === 0 ? (
-          <Empty title="Nothing matches" />
+          <Empty title={t("Nothing matches")} />
         ) : (
           <RowList
-            label="Sessions"
+            label={t("Sessions")}
             groups={groups}
             selection={selection}
             idOf={({ key }) => key}
@@ -82,7 +84,7 @@ function Sessions({ sessions, params }: { sessions: Session[]; params: Params })
           />
         )}
       </section>
-      <section className="detail-pane" aria-label="Selected session">
+      <DetailPane label={t("Selected session")}>
         {selection.id && (
           <SessionDetail
             key={selection.id}
@@ -90,7 +92,7 @@ function Sessions({ sessions, params }: { sessions: Session[]; params: Params })
             request={selection.id === params.session ? params.request : undefined}
           />
         )}
-      </section>
+      </DetailPane>
     </>
   );
 }

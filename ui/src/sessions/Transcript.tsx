@@ -5,6 +5,7 @@ import { FROM_DISK, useRead } from "../api/reads";
 import { Button } from "../components/Button";
 import { Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
+import { t } from "../i18n/t";
 import { RequestCard } from "../request/RequestCard";
 import { RequestLine } from "../request/RequestLine";
 import { Entry } from "./Entry";
@@ -43,17 +44,17 @@ export function Transcript({ sessionKey, wanted }: { sessionKey: string; wanted?
   const { scroller, content } = useScrollAnchor(selected && !pages.isPending ? selected.id : null);
 
   return (
-    <div className="scroll" ref={scroller} tabIndex={0} role="group" aria-label="Transcript">
+    <div className="scroll" ref={scroller} tabIndex={0} role="group" aria-label={t("Transcript")}>
       {pages.hasNextPage && (
         <Button
           className="earlier"
-          label="Show earlier"
+          label={t("Show earlier")}
           unavailable={pages.isFetchingNextPage}
           onClick={() => void pages.fetchNextPage()}
         />
       )}
-      {(pages.isPending || pages.isError) && <Unread read={pages} what="the transcript" />}
-      {pages.isSuccess && lines.length === 0 && <p className="state">The transcript has nothing yet.</p>}
+      {(pages.isPending || pages.isError) && <Unread read={pages} what={t("the transcript")} />}
+      {pages.isSuccess && lines.length === 0 && <p className="state">{t("The transcript has nothing yet.")}</p>}
       <ol className="entries" ref={content}>
         {lines.map((line) => {
           if ("type" in line) return <Entry key={line.id} entry={line} />;

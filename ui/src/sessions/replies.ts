@@ -2,7 +2,8 @@
 
 import { call, toCallError } from "../api/client";
 import type { Session } from "../api/generated";
-import { createStore } from "../app/store";
+import { createKeptStore } from "../app/store";
+import { t } from "../i18n/t";
 
 export interface Delivery {
   state: "sending" | "delivered" | "weak" | "queued" | "failed";
@@ -16,7 +17,7 @@ interface Reply {
   turn?: string | null;
 }
 
-export const replies = createStore<Partial<Record<string, Reply>>>({});
+export const replies = createKeptStore<Partial<Record<string, Reply>>>("replies", {});
 
 export const setReply = (key: string, reply: Reply) => replies.set({ ...replies.get(), [key]: reply });
 
@@ -24,13 +25,19 @@ async function deliver({ key, agent_name }: Session, text: string): Promise<Deli
   try {
     const { note, weak } = await call("session.message.send", { session_id: key, text });
     return weak
-      ? { state: "weak", text: `Delivered by a weak route: ${agent_name} will not take it as your own words. ${note}` }
-      : { state: "delivered", text: `Delivered to ${agent_name}. ${note}` };
+      ? {
+          state: "weak",
+          text: t("Delivered by a weak route: {agent} will not take it as your own words. {note}", {
+            agent: agent_name,
+            note,
+          }),
+        }
+      : { state: "delivered", text: t("Delivered to {agent}. {note}", { agent: agent_name, note }) };
   } catch (caught) {
     const { code, message } = toCallError(caught);
     return code === "queued"
       ? { state: "queued", text: message }
-      : { state: "failed", text: `Not delivered to ${agent_name}. ${message}` };
+      : { state: "failed", text: t("Not delivered to {agent}. {message}", { agent: agent_name, message }) };
   }
 }
 
@@ -38,7 +45,7 @@ async function deliver({ key, agent_name }: Session, text: string): Promise<Deli
 export async function sendReply(session: Session): Promise<Delivery | null> {
   const { text = "", delivery: earlier } = replies.get()[session.key] ?? {};
   if (earlier?.state === "sending" || text.trim() === "") return null;
-  setReply(session.key, { text, delivery: { state: "sending", text: "Sending…" } });
+  setReply(session.key, { text, delivery: { state: "sending", text: t("Sending…") } });
   const delivery = await deliver(session, text);
   setReply(session.key, { text: delivery.state === "failed" ? text : "", delivery, turn: session.turn_ended_at });
   return delivery;

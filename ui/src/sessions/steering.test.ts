@@ -61,10 +61,19 @@ test("a weak route is announced, and its result outlasts the row", async () => {
 
 test("what an agent cannot do is not offered", async () => {
   const agents = codex({ kind: "follow_up", support: "no", note: null }, { kind: "stop", support: "no", note: null });
-  await openWindowOn({ sessions: [finished("one")], agents });
+  await openWindowOn({ sessions: [finished("one", { status: "working" })], agents });
   expect(box().readOnly).toBe(true);
+  await press("o");
   await click(screen.getByRole("button", { name: "Stop" }));
   expect(screen.queryByRole("dialog")).toBeNull();
+});
+
+test("an idle session has no turn to stop", async () => {
+  await openWindowOn({ sessions: [finished("one")] });
+  expect(screen.queryByRole("button", { name: "Stop" })).toBeNull();
+  await press("o");
+  screen.getByRole("button", { name: "Rename" });
+  expect(screen.queryByRole("button", { name: "Stop" })).toBeNull();
 });
 
 test("a saved prompt is inserted, and not sent", async () => {

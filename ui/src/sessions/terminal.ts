@@ -2,6 +2,7 @@
 
 import { createStore } from "../app/store";
 import { act, toast } from "../app/toasts";
+import { t } from "../i18n/t";
 
 /** What the person needs to get there themselves. */
 export interface Directions {
@@ -21,7 +22,7 @@ export const showLogs = (sessionKey: string) => sessionDialog.set({ logsOf: sess
 
 export async function jump(session_id: string) {
   const found = await act("session.jump", { session_id });
-  if (found?.jumped === false) sessionDialog.set({ ...found, title: "Cannot jump to the terminal" });
+  if (found?.jumped === false) sessionDialog.set({ ...found, title: t("Cannot jump to the terminal") });
   else if (found?.reason) toast({ text: found.reason, stays: true });
 }
 
@@ -34,7 +35,7 @@ export async function resume(session_id: string) {
   const result = await act("session.resume", { session_id });
   resuming.delete(session_id);
   if (!result) return;
-  if (!result.started) sessionDialog.set({ ...result, title: "Cannot resume the session from here" });
+  if (!result.started) sessionDialog.set({ ...result, title: t("Cannot resume the session from here") });
   else if (result.reason) toast({ text: result.reason, stays: true });
-  else toast({ text: result.place ? `Resumed in ${result.place}.` : "Resumed." });
+  else toast({ text: result.place ? t("Resumed in {place}.", { place: result.place }) : t("Resumed.") });
 }

@@ -2,6 +2,7 @@ import { AgentList } from "../agents/AgentList";
 import { navigate } from "../app/navigation";
 import { act } from "../app/toasts";
 import { Button } from "../components/Button";
+import { t } from "../i18n/t";
 
 export function Agents() {
   async function sendSample() {
@@ -12,13 +13,14 @@ export function Agents() {
       <AgentList />
       <div className="setting">
         <div>
-          <p className="strong">Seeing few requests?</p>
+          <p className="strong">{t("Seeing few requests?")}</p>
           <p className="muted">
-            Sayso sees only what an agent asks, and in an automatic mode an agent asks little. Sessions shows each
-            session’s mode.
+            {t(
+              "Sayso sees only what an agent asks, and in an automatic mode an agent asks little. Sessions shows each session’s mode.",
+            )}
           </p>
         </div>
-        <Button label="Send a sample request" onClick={() => void sendSample()} />
+        <Button label={t("Send a sample request")} onClick={() => void sendSample()} />
       </div>
     </>
   );

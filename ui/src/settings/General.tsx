@@ -1,49 +1,50 @@
 import { useRead } from "../api/reads";
-import { Button } from "../components/Button";
 import { Unread } from "../components/States";
-import { NumberSetting, save, Setting } from "./Setting";
+import { t } from "../i18n/t";
+import { ChoiceSetting, NumberSetting } from "./Setting";
 
-const THEMES = { system: "System", light: "Light", dark: "Dark" };
+const THEMES = { system: t("System"), light: t("Light"), dark: t("Dark") };
+// Each in its own words, for whoever cannot read the present one.
+const LANGUAGES = { system: t("System"), en: "English", "zh-CN": "简体中文" };
 const SECONDS_IN_A_DAY = 86_400;
 const CENTURY_IN_DAYS = 36_500;
 
 export function General() {
   const settings = useRead("settings.get", {});
   const view = settings.data;
-  if (!view) return <Unread read={settings} what="the settings" />;
+  if (!view) return <Unread read={settings} what={t("the settings")} />;
   return (
     <>
-      <Setting
+      <ChoiceSetting
         view={view}
         name="appearance.theme"
-        label="Theme"
-        about="System follows your desktop’s light or dark look."
-      >
-        <div className="segments" role="group" aria-label="Theme">
-          {Object.entries(THEMES).map(([theme, label]) => (
-            <Button
-              key={theme}
-              label={label}
-              aria-pressed={view.values["appearance.theme"] === theme}
-              onClick={() => void save("appearance.theme", theme)}
-            />
-          ))}
-        </div>
-      </Setting>
+        label={t("Theme")}
+        about={t("System follows your desktop’s light or dark look.")}
+        choices={THEMES}
+      />
+      <ChoiceSetting
+        view={view}
+        name="appearance.language"
+        label={t("Language")}
+        about={t("For this window, notifications and the tray.")}
+        choices={LANGUAGES}
+      />
       <NumberSetting
         view={view}
         name="hook.hand_back_secs"
-        label="Hand back to the terminal after"
-        about="Where waiting for Sayso hides the agent’s own prompt, the request returns to the agent after this long."
-        unit="seconds"
+        label={t("Hand back to the terminal after")}
+        about={t(
+          "Where waiting for Sayso hides the agent’s own prompt, the request returns to the agent after this long.",
+        )}
+        unit={t("seconds")}
         most={SECONDS_IN_A_DAY}
       />
       <NumberSetting
         view={view}
         name="history.days"
-        label="Keep history for"
-        about="Older requests and decisions are deleted."
-        unit="days"
+        label={t("Keep history for")}
+        about={t("Older requests and decisions are deleted.")}
+        unit={t("days")}
         most={CENTURY_IN_DAYS}
       />
     </>

@@ -2,6 +2,8 @@ import { useRead } from "../api/reads";
 import { act } from "../app/toasts";
 import { Button } from "../components/Button";
 import { Empty, Unread } from "../components/States";
+import { Sentence } from "../i18n/Sentence";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { FoldedText } from "../text/FoldedText";
 import { moment } from "../text/time";
@@ -15,12 +17,15 @@ export function Grants() {
     <>
       <div className="setting">
         <div>
-          <p className="strong">Auto-approval</p>
+          <p className="strong">{t("Auto-approval")}</p>
           <Profiles />
           <p className="muted">
-            Deleting, sudo, force pushes and sensitive paths are always asked. Rules of your own go in{" "}
-            <code>rules.toml</code> in Sayso’s data folder. A repository’s <code>.sayso/rules.toml</code> can only
-            tighten.
+            <Sentence
+              text={t(
+                "Deleting, sudo, force pushes and sensitive paths are always asked. Rules of your own go in {yours} in Sayso’s data folder. A repository’s {theirs} can only tighten.",
+              )}
+              parts={{ yours: <code>rules.toml</code>, theirs: <code>.sayso/rules.toml</code> }}
+            />
           </p>
         </div>
       </div>
@@ -28,16 +33,16 @@ export function Grants() {
         <SwitchSetting
           view={view}
           name="triage.paused"
-          label="Pause auto-approval"
-          about="Everything is asked: no rule, repeat, judge or “Don’t ask again” applies."
+          label={t("Pause auto-approval")}
+          about={t("Everything is asked: no rule, repeat, judge or “Don’t ask again” applies.")}
         />
       )}
       {view && (
         <SwitchSetting
           view={view}
           name="grants.enabled"
-          label="Use “Don’t ask again”"
-          about="While this is off, none of those below applies and none can be made."
+          label={t("Use “Don’t ask again”")}
+          about={t("While this is off, none of those below applies and none can be made.")}
         />
       )}
       <GrantList />
@@ -47,16 +52,16 @@ export function Grants() {
 
 function GrantList() {
   const grants = useRead("grant.list", {});
-  if (!grants.data) return <Unread read={grants} what="the rules" />;
+  if (!grants.data) return <Unread read={grants} what={t("the rules")} />;
   if (grants.data.length === 0) {
     return (
-      <Empty title="Nothing saved yet">
-        <p>Choose “Don’t ask again” on a request, and it is listed here, where you can revoke it.</p>
+      <Empty title={t("Nothing saved yet")}>
+        <p>{t("Choose “Don’t ask again” on a request, and it is listed here, where you can revoke it.")}</p>
       </Empty>
     );
   }
   return (
-    <ul aria-label="Rules">
+    <ul aria-label={t("Rules")}>
       {grants.data.map((grant) => (
         <li key={grant.id} className="setting">
           <div>
@@ -64,12 +69,14 @@ function GrantList() {
             <AgentText className="block supporting" text={grant.description} />
             <p className="dotted">
               <AgentText text={grant.holder_label} line />
-              <span>Made {moment(grant.created_at)}</span>
-              <span>Used {counted(grant.uses, "time")}</span>
-              <span>Until {grant.expires_at ? moment(grant.expires_at) : "the session ends"}</span>
+              <span>{t("Made {time}", { time: moment(grant.created_at) })}</span>
+              <span>{t("Used {times}", { times: counted(grant.uses, "time") })}</span>
+              <span>
+                {grant.expires_at ? t("Until {time}", { time: moment(grant.expires_at) }) : t("Until the session ends")}
+              </span>
             </p>
           </div>
-          <Button label="Revoke" onClick={() => void act("grant.revoke", { id: grant.id })} />
+          <Button label={t("Revoke")} onClick={() => void act("grant.revoke", { id: grant.id })} />
         </li>
       ))}
     </ul>

@@ -5,6 +5,7 @@ import { Button } from "../components/Button";
 import { Fact, Section } from "../components/Facts";
 import { RiskMark } from "../components/RiskMark";
 import { ErrorLine, Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { keyName } from "../keys/useKeys";
 import { JudgeKey } from "./JudgeKey";
 import { JudgeTest } from "./JudgeTest";
@@ -17,15 +18,15 @@ export function Judge() {
   const settings = useRead("settings.get", {});
   const status = useRead("judge.status", {});
   const view = settings.data;
-  if (!view) return <Unread read={settings} what="the settings" />;
+  if (!view) return <Unread read={settings} what={t("the settings")} />;
   const { values } = view;
   const on = values["judge.provider"] !== "off";
   return (
     <>
-      <Setting view={view} name="judge.provider" label="Provider" about="The API that the model speaks.">
-        <div className="segments" role="group" aria-label="Provider">
-          <Provider view={view} provider="off" label="Off" />
-          <Provider view={view} provider="openai" label="OpenAI-compatible" />
+      <Setting view={view} name="judge.provider" label={t("Provider")} about={t("The API that the model speaks.")}>
+        <div className="segments" role="group" aria-label={t("Provider")}>
+          <Provider view={view} provider="off" label={t("Off")} />
+          <Provider view={view} provider="openai" label={t("OpenAI-compatible")} />
           <Provider view={view} provider="anthropic" label="Anthropic" />
         </div>
       </Setting>
@@ -35,10 +36,15 @@ export function Judge() {
             view={view}
             name="judge.url"
             label="URL"
-            about="Empty for the provider’s own. Ollama is at http://localhost:11434."
+            about={t("Empty for the provider’s own. Ollama is at http://localhost:11434.")}
             problem={status.data?.problem}
           />
-          <TextSetting view={view} name="judge.model" label="Model" about="Its name, as the server spells it." />
+          <TextSetting
+            view={view}
+            name="judge.model"
+            label={t("Model")}
+            about={t("Its name, as the server spells it.")}
+          />
         </>
       )}
       {status.error && <ErrorLine text={status.error.message} />}
@@ -48,9 +54,9 @@ export function Judge() {
           <NumberSetting
             view={view}
             name="judge.timeout_secs"
-            label="Wait for it"
-            about="The request is in your inbox meanwhile, and you can answer first."
-            unit="seconds"
+            label={t("Wait for it")}
+            about={t("The request is in your inbox meanwhile, and you can answer first.")}
+            unit={t("seconds")}
             most={LONGEST_WAIT_SECS}
           />
           {/* A result is about one set-up, so it goes when that changes. */}
@@ -116,22 +122,28 @@ function TextSetting({ problem, ...props }: TextProps) {
 }
 
 function Explanation({ status, idle }: { status?: JudgeStatus; idle: boolean }) {
-  const destination = status?.origin && `to ${status.origin}${status.local ? ", on this computer" : ""}`;
+  const destination =
+    status?.origin &&
+    (status.local
+      ? t("to {origin}, on this computer", { origin: status.origin })
+      : t("to {origin}", { origin: status.origin }));
   return (
     <div className="judge-explanation">
-      {idle && <p className="strong">Automatic approval is off or paused, so the judge is not asked.</p>}
-      <Section title="What each answer does" ruled={false}>
+      {idle && <p className="strong">{t("Automatic approval is off or paused, so the judge is not asked.")}</p>}
+      <Section title={t("What each answer does")} ruled={false}>
         <dl className="facts">
-          <Fact label={<RiskMark risk="low" />}>Approved silently. History keeps the reason.</Fact>
-          <Fact label={<RiskMark risk="medium" />}>Approved, with a brief notice.</Fact>
-          <Fact label={<RiskMark risk="high" />}>Comes to you, as does an error, a late answer or an odd one.</Fact>
+          <Fact label={<RiskMark risk="low" />}>{t("Approved silently. History keeps the reason.")}</Fact>
+          <Fact label={<RiskMark risk="medium" />}>{t("Approved, with a brief notice.")}</Fact>
+          <Fact label={<RiskMark risk="high" />}>
+            {t("Comes to you, as does an error, a late answer or an odd one.")}
+          </Fact>
         </dl>
       </Section>
-      <Section title="What is sent" note={destination} ruled={false}>
+      <Section title={t("What is sent")} note={destination} ruled={false}>
         <p className="supporting">
-          Only calls that no rule decides: the tool, its whole input and its folder, with what looks like a secret
-          masked. Never the conversation, and never what must be asked, such as a deletion. A model can be wrong or
-          misled, and masking can miss a secret.
+          {t(
+            "Only calls that no rule decides: the tool, its whole input and its folder, with what looks like a secret masked. Never the conversation, and never what must be asked, such as a deletion. A model can be wrong or misled, and masking can miss a secret.",
+          )}
         </p>
       </Section>
     </div>

@@ -4,16 +4,17 @@ import type { JudgeStatus, SettingsView } from "../api/generated";
 import { act } from "../app/toasts";
 import { Button } from "../components/Button";
 import { ErrorLine } from "../components/States";
+import { sentences, t } from "../i18n/t";
 import { keyName } from "../keys/useKeys";
 import { save, Setting } from "./Setting";
 
-const STORES = { keyring: "your system’s keyring", file: "a file that only you can read" };
+const STORES = { keyring: t("your system’s keyring"), file: t("a file that only you can read") };
 
 function describe({ key, origin, local }: JudgeStatus, view: SettingsView): string {
-  if (!key)
-    return `${local ? "A local server needs none. " : ""}A key is kept in ${STORES[view.values["secrets.store"]]}.`;
-  if (key.origin === origin) return `Kept in ${STORES[key.store]}, and sent only to ${key.origin}.`;
-  return `Not in use: the key in ${STORES[key.store]} is for ${key.origin}.`;
+  const store = STORES[key?.store ?? view.values["secrets.store"]];
+  if (!key) return sentences(local && t("A local server needs none."), t("A key is kept in {store}.", { store }));
+  if (key.origin === origin) return t("Kept in {store}, and sent only to {origin}.", { store, origin: key.origin });
+  return t("Not in use: the key in {store} is for {origin}.", { store, origin: key.origin });
 }
 
 /** The key goes in and never comes back out. */
@@ -39,7 +40,7 @@ export function JudgeKey({ view, status }: { view: SettingsView; status: JudgeSt
     if (await save("secrets.store", "file")) await keep();
   }
   return (
-    <Setting view={view} name="secrets.store" label="Key" about={describe(status, view)} field={id}>
+    <Setting view={view} name="secrets.store" label={t("Key")} about={describe(status, view)} field={id}>
       <div className="judge-field">
         <div className="judge-key">
           {status.origin && (
@@ -47,7 +48,7 @@ export function JudgeKey({ view, status }: { view: SettingsView; status: JudgeSt
               id={id}
               type="password"
               autoComplete="off"
-              placeholder={status.key ? "Replace the key" : undefined}
+              placeholder={status.key ? t("Replace the key") : undefined}
               value={typed}
               onChange={(event) => setTyped(event.target.value)}
               onKeyDown={(event) => {
@@ -56,17 +57,21 @@ export function JudgeKey({ view, status }: { view: SettingsView; status: JudgeSt
             />
           )}
           {status.key && !typed ? (
-            <Button label="Remove" onClick={() => void act("judge.key.clear", {})} />
+            <Button label={t("Remove")} onClick={() => void act("judge.key.clear", {})} />
           ) : (
-            <Button label={saving ? "Saving…" : "Save"} unavailable={!ready} onClick={() => void keep()} />
+            <Button label={saving ? t("Saving…") : t("Save")} unavailable={!ready} onClick={() => void keep()} />
           )}
         </div>
         {error && <ErrorLine text={error.message} />}
         {error?.code === "unavailable" && inKeyring && (
-          <Button label="Keep it in a file instead" unavailable={!ready} onClick={() => void keepInFile()} />
+          <Button label={t("Keep it in a file instead")} unavailable={!ready} onClick={() => void keepInFile()} />
         )}
         {!inKeyring && !status.key && (
-          <Button label="Use the keyring instead" tone="quiet" onClick={() => void save("secrets.store", "keyring")} />
+          <Button
+            label={t("Use the keyring instead")}
+            tone="quiet"
+            onClick={() => void save("secrets.store", "keyring")}
+          />
         )}
       </div>
     </Setting>

@@ -3,6 +3,8 @@ import { call } from "../api/client";
 import { Button } from "../components/Button";
 import { RiskMark } from "../components/RiskMark";
 import { ErrorLine } from "../components/States";
+import { Sentence } from "../i18n/Sentence";
+import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 
 export function JudgeTest() {
@@ -11,26 +13,29 @@ export function JudgeTest() {
   return (
     <div className="setting">
       <div>
-        <p className="strong">Try it</p>
+        <p className="strong">{t("Try it")}</p>
         <div role="status">
           {trial ? (
             <>
               <p className="supporting">
-                It rated <span className="code">{trial.example}</span> in {trial.millis.toLocaleString("en")} ms.
+                <Sentence
+                  text={t("It rated {example} in {millis} ms.", { millis: trial.millis })}
+                  parts={{ example: <span className="code">{trial.example}</span> }}
+                />
               </p>
               <p className="judge-rating">
                 <RiskMark risk={trial.risk} /> <AgentText text={trial.reason} />
               </p>
             </>
           ) : (
-            <p className="muted">Asks it to rate a harmless command. Nothing is run.</p>
+            <p className="muted">{t("Asks it to rate a harmless command. Nothing is run.")}</p>
           )}
         </div>
         {test.error && <ErrorLine text={test.error.message} />}
       </div>
       <div className="buttons">
         <Button
-          label={test.isPending ? "Testing…" : "Test"}
+          label={test.isPending ? t("Testing…") : t("Test")}
           unavailable={test.isPending}
           onClick={() => test.mutate()}
         />

@@ -5,6 +5,7 @@ import { useRead } from "../api/reads";
 import { Button } from "../components/Button";
 import { Menu } from "../components/Menu";
 import { Unread } from "../components/States";
+import { t } from "../i18n/t";
 import { keyName } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
 import { visibleLine } from "../text/hidden";
@@ -15,15 +16,15 @@ import { SNOOZES, useSnoozeEnd } from "./snooze";
 const SECONDS_IN_A_DAY = 86_400;
 
 const SWITCHES = [
-  ["notifications.permission", "Permission requests", "An agent wants to run a tool. Offers Allow and Deny."],
-  ["notifications.user_action", "Questions and plans", "An agent needs your answer."],
-  ["notifications.approval", "Approvals", "Something asks Sayso to do an action. Offers Allow and Deny."],
-  ["notifications.finished", "Finished turns", "An agent is done and waits for your next prompt."],
-  ["notifications.notice", "Notices", "Messages and warnings, which block nobody."],
+  ["notifications.permission", t("Permission requests"), t("An agent wants to run a tool. Offers Allow and Deny.")],
+  ["notifications.user_action", t("Questions and plans"), t("An agent needs your answer.")],
+  ["notifications.approval", t("Approvals"), t("Something asks Sayso to do an action. Offers Allow and Deny.")],
+  ["notifications.finished", t("Finished turns"), t("An agent is done and waits for your next prompt.")],
+  ["notifications.notice", t("Notices"), t("Messages and warnings, which block nobody.")],
   [
     "notifications.open_after_answer",
-    "Open the session after answering",
-    "Allow or Deny on a notification also opens this window.",
+    t("Open the session after answering"),
+    t("Allow or Deny on a notification also opens this window."),
   ],
 ] as const;
 
@@ -33,12 +34,12 @@ function Snooze({ view }: { view: SettingsView }) {
     <Setting
       view={view}
       name="notifications.snoozed_until"
-      label="Snooze"
-      about={end ? `Snoozed until ${end}.` : "A pause that ends by itself."}
+      label={t("Snooze")}
+      about={end ? t("Snoozed until {end}.", { end }) : t("A pause that ends by itself.")}
     >
       <div className="buttons">
-        {end && <Button label="Resume" onClick={() => void save("notifications.snoozed_until", null)} />}
-        <Menu align="end" trigger={<Button label="Snooze" icon={<ChevronDown />} />} items={SNOOZES} />
+        {end && <Button label={t("Resume")} onClick={() => void save("notifications.snoozed_until", null)} />}
+        <Menu align="end" trigger={<Button label={t("Snooze")} icon={<ChevronDown />} />} items={SNOOZES} />
       </div>
     </Setting>
   );
@@ -55,14 +56,14 @@ function QuietHours({ view }: { view: SettingsView }) {
       view={view}
       name="notifications.quiet_hours"
       field={id}
-      label="Quiet hours"
-      about="No notifications between these times each day, such as 22:00-07:30."
+      label={t("Quiet hours")}
+      about={t("No notifications between these times each day, such as 22:00-07:30.")}
     >
       <input
         id={id}
         type="text"
         className="hours"
-        placeholder="None"
+        placeholder={t("None")}
         value={typed ?? view.values["notifications.quiet_hours"] ?? ""}
         onChange={(event) => setTyped(event.target.value)}
         onBlur={() => void commit()}
@@ -80,23 +81,23 @@ function MutedProjects({ view }: { view: SettingsView }) {
     <Setting
       view={view}
       name="notifications.muted_projects"
-      label="Muted projects"
-      about="Their requests reach the inbox without a notification."
+      label={t("Muted projects")}
+      about={t("Their requests reach the inbox without a notification.")}
     >
       <div className="buttons muted-projects">
         {muted.map((project) => (
           <Button
             key={project}
             label={visibleLine(project)}
-            aria-label={`Unmute ${visibleLine(project)}`}
+            aria-label={t("Unmute {project}", { project: visibleLine(project) })}
             icon={<X />}
             onClick={() => toggle(project)}
           />
         ))}
         <Menu
           align="end"
-          heading={unmuted.length === 0 ? "No other project has had a session" : undefined}
-          trigger={<Button label="Mute a project" icon={<ChevronDown />} />}
+          heading={unmuted.length === 0 ? t("No other project has had a session") : undefined}
+          trigger={<Button label={t("Mute a project")} icon={<ChevronDown />} />}
           items={unmuted.map((project) => ({ label: <AgentText text={project} line />, run: () => toggle(project) }))}
         />
       </div>
@@ -107,14 +108,14 @@ function MutedProjects({ view }: { view: SettingsView }) {
 export function Notifications() {
   const settings = useRead("settings.get", {});
   const view = settings.data;
-  if (!view) return <Unread read={settings} what="the settings" />;
+  if (!view) return <Unread read={settings} what={t("the settings")} />;
   return (
     <>
       <SwitchSetting
         view={view}
         name="notifications.paused"
-        label="Pause notifications"
-        about="The inbox and its count go on."
+        label={t("Pause notifications")}
+        about={t("The inbox and its count go on.")}
       />
       <Snooze view={view} />
       <QuietHours view={view} />
@@ -122,9 +123,9 @@ export function Notifications() {
       <NumberSetting
         view={view}
         name="notifications.remind_after_secs"
-        label="Remind me after"
-        about="What still blocks an agent notifies once more. 0 is never."
-        unit="seconds"
+        label={t("Remind me after")}
+        about={t("What still blocks an agent notifies once more. 0 is never.")}
+        unit={t("seconds")}
         least={0}
         most={SECONDS_IN_A_DAY}
       />

@@ -2,7 +2,9 @@ import { Lock } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import type { JsonValue, Settings, SettingsView } from "../api/generated";
 import { act } from "../app/toasts";
+import { Button } from "../components/Button";
 import { ErrorLine } from "../components/States";
+import { t } from "../i18n/t";
 import { keyName } from "../keys/useKeys";
 
 type KeyOf<Value> = { [Key in keyof Settings]: Settings[Key] extends Value ? Key : never }[keyof Settings];
@@ -27,7 +29,7 @@ export function Setting(props: Props<keyof Settings> & { field?: string; childre
         <p className="muted">{about}</p>
         {view.managed.includes(name) && (
           <p className="managed">
-            <Lock /> Limited by your administrator
+            <Lock /> {t("Limited by your administrator")}
           </p>
         )}
       </div>
@@ -47,6 +49,23 @@ export function SwitchSetting(props: Props<KeyOf<boolean>>) {
         checked={props.view.values[props.name]}
         onChange={(event) => void save(props.name, event.target.checked)}
       />
+    </Setting>
+  );
+}
+
+export function ChoiceSetting({ choices, ...props }: Props<KeyOf<string>> & { choices: Record<string, string> }) {
+  return (
+    <Setting {...props}>
+      <div className="segments" role="group" aria-label={props.label}>
+        {Object.entries(choices).map(([value, label]) => (
+          <Button
+            key={value}
+            label={label}
+            aria-pressed={props.view.values[props.name] === value}
+            onClick={() => void save(props.name, value)}
+          />
+        ))}
+      </div>
     </Setting>
   );
 }
@@ -86,7 +105,7 @@ export function NumberSetting({
           }}
         />
         <span className="muted">{unit}</span>
-        {wrong && <ErrorLine text={`Enter a whole number from ${least} to ${most.toLocaleString("en")}.`} />}
+        {wrong && <ErrorLine text={t("Enter a whole number from {least} to {most}.", { least, most })} />}
       </div>
     </Setting>
   );

@@ -3,6 +3,7 @@ import { useRead } from "../api/reads";
 import type { ScreenProps } from "../app/navigation";
 import { DetailBody } from "../components/Detail";
 import { ErrorLine } from "../components/States";
+import { t } from "../i18n/t";
 import { useKeys } from "../keys/useKeys";
 import { SECTIONS } from "./sections";
 import "./settings.css";
@@ -15,9 +16,9 @@ export function SettingsScreen({ params }: ScreenProps) {
   const view = <current.View params={params} />;
   return (
     <>
-      <nav className="settings-index" aria-label="Settings">
+      <nav className="settings-index" aria-label={t("Settings")}>
         <header className="pane-header">
-          <h1>Settings</h1>
+          <h1>{t("Settings")}</h1>
         </header>
         {SECTIONS.map((section) => (
           <button
@@ -38,7 +39,7 @@ export function SettingsScreen({ params }: ScreenProps) {
         {problem && (
           <div className="banner">
             <ErrorLine text={problem} />
-            <p>Until your administrator’s policy file can be read, every change that can ask does.</p>
+            <p>{t("Until your administrator’s policy file can be read, every change that can ask does.")}</p>
           </div>
         )}
         {current.fills ? (

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { t } from "../i18n/t";
 import { clock, day, HOUR, MINUTE } from "../text/time";
 import { save } from "./Setting";
 
@@ -13,9 +14,9 @@ function tomorrowMorning(): number {
 const snoozeUntil = (end: number) => void save("notifications.snoozed_until", new Date(end).toISOString());
 
 export const SNOOZES = [
-  { label: "For 30 minutes", run: () => snoozeUntil(Date.now() + 30 * MINUTE) },
-  { label: "For 1 hour", run: () => snoozeUntil(Date.now() + HOUR) },
-  { label: "Until tomorrow", run: () => snoozeUntil(tomorrowMorning()) },
+  { label: t("For 30 minutes"), command: t("Snooze for 30 minutes"), run: () => snoozeUntil(Date.now() + 30 * MINUTE) },
+  { label: t("For 1 hour"), command: t("Snooze for 1 hour"), run: () => snoozeUntil(Date.now() + HOUR) },
+  { label: t("Until tomorrow"), command: t("Snooze until tomorrow"), run: () => snoozeUntil(tomorrowMorning()) },
 ];
 
 /** When a snooze ends, in words, or null once it has. */
@@ -28,5 +29,5 @@ export function useSnoozeEnd(until: string | null | undefined): string | null {
     return () => clearTimeout(timer);
   }, [left, wakes]);
   if (!until || left <= 0) return null;
-  return day(until) === "Today" ? clock(until) : `${clock(until)}, ${day(until)}`;
+  return day(until) === t("Today") ? clock(until) : t("{time}, {day}", { time: clock(until), day: day(until) });
 }

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { CopyButton } from "../components/CopyButton";
+import { t } from "../i18n/t";
 import { AgentText } from "./AgentText";
 import { counted } from "./words";
 
@@ -14,11 +15,11 @@ function foldPoint(text: string, lines: number): number {
 export function FoldNote({ what, onMore, copy }: { what: string; onMore: () => void; copy?: string }) {
   return (
     <div className="fold-note">
-      <span>{what} folded</span>
+      <span>{t("{what} folded", { what })}</span>
       <button className="link" onClick={onMore}>
-        Show more
+        {t("Show more")}
       </button>
-      {copy !== undefined && <CopyButton text={copy} label="Copy all" />}
+      {copy !== undefined && <CopyButton text={copy} label={t("Copy all")} />}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { memo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { Boundary } from "../components/Boundary";
+import { t } from "../i18n/t";
 import { AgentText } from "./AgentText";
 import { FoldedText } from "./FoldedText";
 import { hasHidden } from "./hidden";
@@ -32,7 +33,9 @@ const COMPONENTS: Components = {
       {href !== children && !href.startsWith("#") && <AgentText className="address" text={` (${href})`} />}
     </>
   ),
-  img: ({ alt = "", src = "" }) => <AgentText className="address" text={`[Image: ${alt}] (${src})`} />,
+  img: ({ alt = "", src = "" }) => (
+    <AgentText className="address" text={t("[Image: {alt}] ({address})", { alt, address: src })} />
+  ),
   input: ({ checked }) => (checked ? "☑" : "☐"),
   h1: Heading,
   h2: Heading,

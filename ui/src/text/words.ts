@@ -10,10 +10,24 @@ import type {
   SubjectKind,
   Surface,
 } from "../api/generated";
+import { plural, t } from "../i18n/t";
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
+const COUNTS = {
+  agent: (count: number) => plural(count, "{count} agent", "{count} agents"),
+  byte: (count: number) => plural(count, "{count} byte", "{count} bytes"),
+  cell: (count: number) => plural(count, "{count} cell", "{count} cells"),
+  character: (count: number) => plural(count, "{count} character", "{count} characters"),
+  file: (count: number) => plural(count, "{count} file", "{count} files"),
+  item: (count: number) => plural(count, "{count} item", "{count} items"),
+  line: (count: number) => plural(count, "{count} line", "{count} lines"),
+  question: (count: number) => plural(count, "{count} question", "{count} questions"),
+  reason: (count: number) => plural(count, "{count} reason", "{count} reasons"),
+  request: (count: number) => plural(count, "{count} request", "{count} requests"),
+  time: (count: number) => plural(count, "{count} time", "{count} times"),
+  version: (count: number) => plural(count, "{count} version", "{count} versions"),
+};
+
+export const counted = (count: number, noun: keyof typeof COUNTS) => COUNTS[noun](count);
 
 /** Every word of the query is somewhere in the fields, in any letter case. */
 export function matches(query: string, fields: (string | null | undefined)[]): boolean {
@@ -27,27 +41,28 @@ export function matches(query: string, fields: (string | null | undefined)[]): b
 /** A UUID is known by its start. Other ids, such as a timestamp with a counter, may differ only at their end. */
 const shortId = (id: string) => /^[\da-f]{8}(?=-[\da-f]{4}-)/i.exec(id)?.[0] ?? id;
 
-export const sessionTitle = (session: Session) => session.title ?? `Session ${shortId(session.session_id)}`;
+export const sessionTitle = (session: Session) =>
+  session.title ?? t("Session {id}", { id: shortId(session.session_id) });
 
 export const SURFACES: Record<Surface, string> = {
-  app: "App",
+  app: t("App"),
   cli: "CLI",
-  session_agent: "Session agent",
-  mcp: "External MCP",
-  voice: "Voice",
-  remote: "Remote",
+  session_agent: t("Session agent"),
+  mcp: t("External MCP"),
+  voice: t("Voice"),
+  remote: t("Remote"),
 };
 
 const SUBJECTS: Record<SubjectKind, string> = {
-  command: "Command",
-  edit: "File edit",
-  read: "File read",
-  web: "Web",
-  mcp: "MCP tool",
-  tool: "Tool",
-  questions: "Question",
-  plan: "Plan",
-  action: "Action",
+  command: t("Command"),
+  edit: t("File edit"),
+  read: t("File read"),
+  web: t("Web"),
+  mcp: t("MCP tool"),
+  tool: t("Tool"),
+  questions: t("Question"),
+  plan: t("Plan"),
+  action: t("Action"),
 };
 
 export function subjectName(row: RequestRow): string {
@@ -55,69 +70,69 @@ export function subjectName(row: RequestRow): string {
 }
 
 const CANCELED: Record<CancelReason, string> = {
-  expired: "Expired",
-  withdrawn: "Withdrawn",
-  answered_elsewhere: "Answered in the terminal",
-  handed_back: "Handed to the terminal",
+  expired: t("Expired"),
+  withdrawn: t("Withdrawn"),
+  answered_elsewhere: t("Answered in the terminal"),
+  handed_back: t("Handed to the terminal"),
 };
 
 const EVENTS: Record<Event, string> = {
-  opened: "Asked",
-  approved: "Approved",
-  rejected: "Rejected",
-  canceled: "Canceled",
-  delivered: "Delivered",
-  executed: "Executed",
-  failed: "Failed",
-  remarked: "Note",
-  performed: "Performed",
-  refused: "Refused",
+  opened: t("Asked"),
+  approved: t("Approved"),
+  rejected: t("Rejected"),
+  canceled: t("Canceled"),
+  delivered: t("Delivered"),
+  executed: t("Executed"),
+  failed: t("Failed"),
+  remarked: t("Note"),
+  performed: t("Performed"),
+  refused: t("Refused"),
 };
 
 export function eventName(event: Event, request: RequestRow | null): string {
   if (event === "canceled" && request?.cancel_reason) return CANCELED[request.cancel_reason];
-  if (event === "approved" && request?.kind === "permission") return "Allowed";
-  if (event === "rejected" && request?.kind === "permission") return "Denied";
-  if (event === "approved" && request?.subject_kind === "questions") return "Answered";
-  if (event === "rejected" && request?.subject_kind === "questions") return "Declined";
+  if (event === "approved" && request?.kind === "permission") return t("Allowed");
+  if (event === "rejected" && request?.kind === "permission") return t("Denied");
+  if (event === "approved" && request?.subject_kind === "questions") return t("Answered");
+  if (event === "rejected" && request?.subject_kind === "questions") return t("Declined");
   return EVENTS[event];
 }
 
 const PLACES: Record<Surface, string> = {
-  app: "in the app",
-  cli: "on the command line",
-  session_agent: "from its session",
-  mcp: "over MCP",
-  voice: "by voice",
-  remote: "from another device",
+  app: t("in the app"),
+  cli: t("on the command line"),
+  session_agent: t("from its session"),
+  mcp: t("over MCP"),
+  voice: t("by voice"),
+  remote: t("from another device"),
 };
 
 /** Who did it, and where. */
 export function actorName({ kind, surface, detail }: Actor): string {
-  const place = surface ? `, ${PLACES[surface]}` : "";
+  const placed = (who: string) => (surface ? t("{who}, {place}", { who, place: PLACES[surface] }) : who);
   switch (kind) {
     case "person":
-      return detail === "notification" ? "You, on a notification" : `You${place}`;
+      return detail === "notification" ? t("You, on a notification") : placed(t("You"));
     case "agent":
-      return `${detail ?? "The agent"}${place}`;
+      return placed(detail ?? t("The agent"));
     case "rule":
-      return detail ? `The rule ${detail}` : "A rule";
+      return detail ? t("The rule {detail}", { detail }) : t("A rule");
     case "grant":
-      return "Your “Don’t ask again”";
+      return t("Your “Don’t ask again”");
     case "judge":
-      return "The judge";
+      return t("The judge");
     case "system":
       return "Sayso";
   }
 }
 
 const CLAUDE_CODE_MODES: Record<string, { name: string; meaning: string } | undefined> = {
-  default: { name: "Manual", meaning: "asks before edits and most commands" },
-  auto: { name: "Auto", meaning: "decides most things itself, so little reaches Sayso" },
-  acceptEdits: { name: "Accept edits", meaning: "edits files without asking" },
-  plan: { name: "Plan", meaning: "reads and plans before it changes anything" },
-  dontAsk: { name: "Don’t ask", meaning: "denies whatever would need a question" },
-  bypassPermissions: { name: "Bypass permissions", meaning: "runs anything without asking" },
+  default: { name: t("Manual"), meaning: t("asks before edits and most commands") },
+  auto: { name: t("Auto"), meaning: t("decides most things itself, so little reaches Sayso") },
+  acceptEdits: { name: t("Accept edits"), meaning: t("edits files without asking") },
+  plan: { name: t("Plan"), meaning: t("reads and plans before it changes anything") },
+  dontAsk: { name: t("Don’t ask"), meaning: t("denies whatever would need a question") },
+  bypassPermissions: { name: t("Bypass permissions"), meaning: t("runs anything without asking") },
 };
 
 /** Other agents use some of the same words for other things, so their modes are shown as they spell them. */
@@ -125,8 +140,8 @@ export const describeMode = (agent: string | null | undefined, mode: string) =>
   (agent === "claude-code" ? CLAUDE_CODE_MODES[mode] : undefined) ?? { name: mode, meaning: "" };
 
 export const STATUSES: Record<SessionStatus, string> = {
-  waiting: "Waiting",
-  working: "Working",
-  idle: "Idle",
-  ended: "Ended",
+  waiting: t("Waiting"),
+  working: t("Working"),
+  idle: t("Idle"),
+  ended: t("Ended"),
 };

@@ -4,6 +4,7 @@ import type { ScreenProps } from "../../app/navigation";
 import { Confirm } from "../../components/Dialog";
 import { SearchField } from "../../components/SearchField";
 import { Empty, Unread } from "../../components/States";
+import { t } from "../../i18n/t";
 import { counted } from "../../text/words";
 import { CellBar } from "./CellBar";
 import { findActions, isChanged, placesOf, setMany } from "./matrix";
@@ -19,7 +20,7 @@ export function ActionsSection({ params }: ScreenProps) {
   const [focus, setFocus] = useState({ action: params.action, surface: params.surface });
   const [dialog, setDialog] = useState<"export" | "import" | "reset" | null>(null);
   const actions = read.data;
-  if (!actions) return <Unread read={read} what="the actions" />;
+  if (!actions) return <Unread read={read} what={t("the actions")} />;
 
   const close = () => setDialog(null);
   const changed = placesOf(actions).filter(({ cell }) => isChanged(cell));
@@ -34,7 +35,7 @@ export function ActionsSection({ params }: ScreenProps) {
     <>
       <div className="matrix-tools">
         <SearchField
-          label="Search actions and aliases"
+          label={t("Search actions and aliases")}
           value={query}
           onChange={(next) => {
             setQuery(next);
@@ -43,22 +44,22 @@ export function ActionsSection({ params }: ScreenProps) {
         />
         <label className="check">
           <input type="checkbox" checked={changedOnly} onChange={(event) => setChangedOnly(event.target.checked)} />
-          Changed only <span className="muted">{changed.length}</span>
+          {t("Changed only")} <span className="muted">{changed.length}</span>
         </label>
         <span className="section-aside">
           <button className="link quiet" onClick={() => setDialog("import")}>
-            Import
+            {t("Import")}
           </button>
           <button className="link quiet" onClick={() => setDialog("export")}>
-            Export
+            {t("Export")}
           </button>
           <button className="link quiet" disabled={changed.length === 0} onClick={() => setDialog("reset")}>
-            Reset all to defaults
+            {t("Reset all to defaults")}
           </button>
         </span>
       </div>
       {found.length === 0 ? (
-        <Empty title={query ? "No action matches" : "Every action has its default policy"} />
+        <Empty title={query ? t("No action matches") : t("Every action has its default policy")} />
       ) : (
         <PolicyGrid
           writes={writes}
@@ -74,12 +75,12 @@ export function ActionsSection({ params }: ScreenProps) {
       {dialog === "import" && <ImportDialog onClose={close} />}
       {dialog === "reset" && (
         <Confirm
-          title="Reset all to defaults?"
-          label="Reset all"
+          title={t("Reset all to defaults?")}
+          label={t("Reset all")}
           onConfirm={() => void setMany(changed, null)}
           onClose={close}
         >
-          This undoes your changes to {counted(changed.length, "cell")}.
+          {t("This undoes your changes to {cells}.", { cells: counted(changed.length, "cell") })}
         </Confirm>
       )}
     </>

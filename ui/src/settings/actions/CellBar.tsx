@@ -1,6 +1,8 @@
 import { Lock } from "lucide-react";
 import type { Policy } from "../../api/generated";
 import { Button } from "../../components/Button";
+import { Sentence } from "../../i18n/Sentence";
+import { sentences, t } from "../../i18n/t";
 import { useKeys } from "../../keys/useKeys";
 import { SURFACES } from "../../text/words";
 import { isChanged, type Place, POLICIES, POLICY_NAMES, setOne } from "./matrix";
@@ -8,12 +10,21 @@ import { isChanged, type Place, POLICIES, POLICY_NAMES, setOne } from "./matrix"
 function Explanation({ place: { action, cell } }: { place: Place }) {
   return (
     <>
-      <span className="code">{action.id}</span> from {SURFACES[cell.surface]} is{" "}
-      <strong>{cell.offered ? POLICY_NAMES[cell.policy] : "never available"}</strong>.{" "}
+      <Sentence
+        text={t("{action} from {surface} is {policy}.", { surface: SURFACES[cell.surface] })}
+        parts={{
+          action: <span className="code">{action.id}</span>,
+          policy: <strong>{cell.offered ? POLICY_NAMES[cell.policy] : t("never available")}</strong>,
+        }}
+      />{" "}
       <span className="muted">
-        {cell.offered &&
-          (cell.policy === cell.default ? "That is the default. " : `The default is ${POLICY_NAMES[cell.default]}. `)}
-        {cell.restriction}
+        {sentences(
+          cell.offered &&
+            (cell.policy === cell.default
+              ? t("That is the default.")
+              : t("The default is {policy}.", { policy: POLICY_NAMES[cell.default] })),
+          cell.restriction,
+        )}
       </span>
     </>
   );
@@ -32,10 +43,10 @@ export function CellBar({ place }: { place: Place | undefined }) {
           {place ? (
             <Explanation place={place} />
           ) : (
-            "Choose a cell to change it, or a heading to change its whole row or column."
+            t("Choose a cell to change it, or a heading to change its whole row or column.")
           )}
         </p>
-        <div className="segments" role="group" aria-label="Policy">
+        <div className="segments" role="group" aria-label={t("Policy")}>
           {POLICIES.map((policy, index) => (
             <Button
               key={policy}
@@ -48,7 +59,7 @@ export function CellBar({ place }: { place: Place | undefined }) {
           ))}
         </div>
         <Button
-          label="Reset"
+          label={t("Reset")}
           tone="quiet"
           keys="r"
           unavailable={!place || !isChanged(place.cell)}
@@ -60,17 +71,17 @@ export function CellBar({ place }: { place: Place | undefined }) {
           <span className="cell changed">
             <span className="dot" />
           </span>
-          Changed from default
+          {t("Changed from default")}
         </span>
         <span>
           <span className="cell locked">
             <Lock />
           </span>
-          Locked by your administrator
+          {t("Locked by your administrator")}
         </span>
         <span>
           <span className="cell never" />
-          Never available on this surface
+          {t("Never available on this surface")}
         </span>
       </p>
     </footer>

@@ -2,17 +2,19 @@ import { Ban, Check, ChevronDown, ChevronRight, Lock, MessageSquare } from "luci
 import { type KeyboardEvent, useEffect, useRef } from "react";
 import type { ActionInfo, Surface } from "../../api/generated";
 import { Menu } from "../../components/Menu";
-import { useKeys } from "../../keys/useKeys";
+import { t } from "../../i18n/t";
+import { keyName, useKeys } from "../../keys/useKeys";
 import { SURFACES } from "../../text/words";
 import { byArea, isChanged, type Place, placesOf, POLICIES, POLICY_NAMES, setMany } from "./matrix";
 
 const ICONS = { allow: Check, ask: MessageSquare, disabled: Ban };
+const MARKS = { changed: t("changed"), locked: t("locked") };
 const COLUMNS = Object.keys(SURFACES) as Surface[];
 const STEPS: Record<string, number | undefined> = {
-  ArrowLeft: -1,
-  ArrowRight: 1,
-  ArrowUp: -COLUMNS.length,
-  ArrowDown: COLUMNS.length,
+  arrowleft: -1,
+  arrowright: 1,
+  arrowup: -COLUMNS.length,
+  arrowdown: COLUMNS.length,
 };
 
 interface Props {
@@ -45,7 +47,7 @@ function SetAll({
         </button>
       }
       items={[...POLICIES, null].map((policy) => ({
-        label: policy ? POLICY_NAMES[policy] : "Reset to defaults",
+        label: policy ? POLICY_NAMES[policy] : t("Reset to defaults"),
         run: () => void setMany(places, policy),
       }))}
     />
@@ -65,14 +67,20 @@ function Cell({
 }) {
   const { action, cell } = place;
   const Icon = ICONS[cell.policy];
-  const name = cell.offered ? POLICY_NAMES[cell.policy] : "Never";
-  const marks = [isChanged(cell) && "changed", cell.offered && cell.managed && "locked"].filter(Boolean);
+  const name = cell.offered ? POLICY_NAMES[cell.policy] : t("Never");
+  const marks = ([isChanged(cell) && "changed", cell.offered && cell.managed && "locked"] as const).filter(
+    (mark) => mark !== false,
+  );
   return (
     <td
       role="gridcell"
       tabIndex={tabStop ? 0 : -1}
       aria-selected={selected}
-      aria-label={[`${action.id} from ${SURFACES[cell.surface]}: ${name}`, ...marks].join(", ")}
+      data-surface={SURFACES[cell.surface]}
+      aria-label={[
+        t("{action} from {surface}: {policy}", { action: action.id, surface: SURFACES[cell.surface], policy: name }),
+        ...marks.map((mark) => MARKS[mark]),
+      ].join(", ")}
       onFocus={onFocus}
     >
       <span className={["cell", cell.offered ? cell.policy : "never", ...marks].join(" ")}>
@@ -100,7 +108,7 @@ export function PolicyGrid({ writes, reads, showReads, onShowReads, focused, onF
   function onKeyDown(event: KeyboardEvent) {
     const cells = [...event.currentTarget.querySelectorAll<HTMLElement>("[role=gridcell]")];
     const position = cells.findIndex((cell) => cell === event.target);
-    const step = STEPS[event.key];
+    const step = STEPS[keyName(event.nativeEvent) ?? ""];
     if (position < 0 || !step) return;
     event.preventDefault();
     const column = (position % COLUMNS.length) + step;
@@ -113,14 +121,15 @@ export function PolicyGrid({ writes, reads, showReads, onShowReads, focused, onF
         <SetAll
           className="code"
           label={action.id}
-          heading={`Set ${action.id} on every surface`}
+          heading={t("Set {action} on every surface", { action: action.id })}
           places={placesOf([action])}
         />
         <p>{action.title}</p>
         {/* Every action also has its id with underscores, which alone is not worth a line. */}
         {action.aliases.some((alias) => alias !== action.id.replaceAll(".", "_")) && (
           <p>
-            {action.aliases.length > 1 ? "Aliases" : "Alias"} <span className="code">{action.aliases.join(", ")}</span>
+            {action.aliases.length > 1 ? t("Aliases") : t("Alias")}{" "}
+            <span className="code">{action.aliases.join(", ")}</span>
           </p>
         )}
       </th>
@@ -138,15 +147,15 @@ export function PolicyGrid({ writes, reads, showReads, onShowReads, focused, onF
 
   return (
     <div className="matrix-scroll">
-      <table className="matrix" role="grid" aria-label="Policies" ref={grid} onKeyDown={onKeyDown}>
+      <table className="matrix" role="grid" aria-label={t("Policies")} ref={grid} onKeyDown={onKeyDown}>
         <thead>
           <tr>
-            <th scope="col">Action</th>
+            <th scope="col">{t("Action")}</th>
             {COLUMNS.map((surface) => (
               <th key={surface} scope="col">
                 <SetAll
                   label={SURFACES[surface]}
-                  heading={`Set every action shown for ${SURFACES[surface]}`}
+                  heading={t("Set every action shown for {surface}", { surface: SURFACES[surface] })}
                   places={placesOf(shown, surface)}
                 />
               </th>
@@ -168,7 +177,7 @@ export function PolicyGrid({ writes, reads, showReads, onShowReads, focused, onF
             <tr className="area">
               <th scope="rowgroup" colSpan={COLUMNS.length + 1}>
                 <button aria-expanded={showReads} onClick={() => onShowReads(!showReads)}>
-                  {showReads ? <ChevronDown /> : <ChevronRight />} Actions that only read{" "}
+                  {showReads ? <ChevronDown /> : <ChevronRight />} {t("Actions that only read")}{" "}
                   <span className="muted">{reads.length}</span>
                 </button>
               </th>

@@ -6,6 +6,7 @@ import { Button } from "../../components/Button";
 import { copy } from "../../components/CopyButton";
 import { Dialog } from "../../components/Dialog";
 import { ErrorLine, Unread } from "../../components/States";
+import { t } from "../../i18n/t";
 import { counted } from "../../text/words";
 
 export function ExportDialog({ onClose }: { onClose: () => void }) {
@@ -13,20 +14,25 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
   const text = exported.data?.text;
   return (
     <Dialog
-      title="Export policies"
+      title={t("Export policies")}
       wide
       onClose={onClose}
       buttons={
-        <Button label="Copy" tone="primary" unavailable={text === undefined} onClick={() => void copy(text ?? "")} />
+        <Button
+          label={t("Copy")}
+          tone="primary"
+          unavailable={text === undefined}
+          onClick={() => void copy(text ?? "")}
+        />
       }
     >
       <p className="dialog-lead">
-        The policies that you have changed. Save this text to import it on another computer.
+        {t("The policies that you have changed. Save this text to import it on another computer.")}
       </p>
       {text === undefined ? (
-        <Unread read={exported} what="the policies" />
+        <Unread read={exported} what={t("the policies")} />
       ) : (
-        <textarea className="code" aria-label="Policies" rows={14} readOnly value={text} />
+        <textarea className="code" aria-label={t("Policies")} rows={14} readOnly value={text} />
       )}
     </Dialog>
   );
@@ -40,27 +46,34 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
   async function run() {
     const { changed } = await call("policy.import", { text });
     onClose();
-    toast({ text: `Imported. Changed ${counted(changed.length, "cell")}.` });
+    toast({ text: t("Imported. Changed {cells}.", { cells: counted(changed.length, "cell") }) });
   }
   return (
     <Dialog
-      title="Import policies"
+      title={t("Import policies")}
       wide
       onClose={onClose}
       buttons={
         <>
           {problem && <ErrorLine text={problem} />}
-          <Button label="Choose a file" onClick={() => chooser.current?.click()} />
-          <Button label="Import" tone="primary" unavailable={!text.trim()} onClick={() => void run().catch(fail)} />
+          <Button label={t("Choose a file")} onClick={() => chooser.current?.click()} />
+          <Button
+            label={t("Import")}
+            tone="primary"
+            unavailable={!text.trim()}
+            onClick={() => void run().catch(fail)}
+          />
         </>
       }
     >
       <p className="dialog-lead">
-        Paste exported policies, or choose a file. They replace all of yours. If a line is wrong, nothing is changed.
+        {t(
+          "Paste exported policies, or choose a file. They replace all of yours. If a line is wrong, nothing is changed.",
+        )}
       </p>
       <textarea
         className="code"
-        aria-label="Policies"
+        aria-label={t("Policies")}
         rows={14}
         autoFocus
         spellCheck={false}

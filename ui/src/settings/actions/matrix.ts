@@ -1,9 +1,10 @@
 import type { ActionInfo, Policy, PolicyCell, Surface } from "../../api/generated";
 import { act, toast } from "../../app/toasts";
+import { plural, sentences, t } from "../../i18n/t";
 import { counted, matches } from "../../text/words";
 
 export const POLICIES: Policy[] = ["allow", "ask", "disabled"];
-export const POLICY_NAMES: Record<Policy, string> = { allow: "Allow", ask: "Ask", disabled: "Off" };
+export const POLICY_NAMES: Record<Policy, string> = { allow: t("Allow"), ask: t("Ask"), disabled: t("Off") };
 
 export interface Place {
   action: ActionInfo;
@@ -49,8 +50,13 @@ export function planChanges(places: Place[], policy: Policy | null) {
 export async function setMany(places: Place[], policy: Policy | null) {
   const { changes, restricted } = planChanges(places, policy);
   if (changes.length > 0 && (await act("policy.update", { changes })) === undefined) return;
-  const left = policy && restricted ? ` ${counted(restricted, "other")} cannot be ${POLICY_NAMES[policy]}.` : "";
-  toast({ text: `Changed ${counted(changes.length, "cell")}.${left}` });
+  const left =
+    policy &&
+    restricted > 0 &&
+    plural(restricted, "{count} other cannot be {policy}.", "{count} others cannot be {policy}.", {
+      policy: POLICY_NAMES[policy],
+    });
+  toast({ text: sentences(t("Changed {cells}.", { cells: counted(changes.length, "cell") }), left) });
 }
 
 export function setOne({ action, cell }: Place, policy: Policy | null) {
