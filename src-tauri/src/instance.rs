@@ -8,18 +8,20 @@ use sayso_model::{Error, ErrorCode, Outcome, Result};
 use serde_json::Value;
 use tauri::AppHandle;
 
-use crate::{link, window};
+use crate::{link, shortcut, window};
 
 /// How long the other app may take to finish starting, or stopping.
 const PATIENCE: Duration = Duration::from_secs(30);
 const PAUSE: Duration = Duration::from_millis(50);
 
 const FOLLOW_LINK: &str = "link.follow";
+const OPEN_OLDEST: &str = "oldest.open";
 
 /// What a launch is to show.
 pub enum Opening {
     Nothing,
     Window,
+    Oldest,
     Link(String),
 }
 
@@ -62,15 +64,15 @@ impl Instance {
 
 /// Whether the other app heard. An error is its word on the link.
 async fn ring(home: &Home, opening: &Opening) -> Result<bool> {
-    match opening {
-        Opening::Nothing => Ok(true),
-        Opening::Window => Ok(BlockingConnection::open(&corner(home)).is_ok()),
-        Opening::Link(link) => {
-            match Client::new(corner(home), Origin::default()).invoke(FOLLOW_LINK, link.as_str().into()).await {
-                Err(error) if error.code == ErrorCode::Unavailable => Ok(false),
-                heard => heard.map(|_| true),
-            }
-        }
+    let (action, args) = match opening {
+        Opening::Nothing => return Ok(true),
+        Opening::Window => return Ok(BlockingConnection::open(&corner(home)).is_ok()),
+        Opening::Oldest => (OPEN_OLDEST, Value::Null),
+        Opening::Link(link) => (FOLLOW_LINK, link.as_str().into()),
+    };
+    match Client::new(corner(home), Origin::default()).invoke(action, args).await {
+        Err(error) if error.code == ErrorCode::Unavailable => Ok(false),
+        heard => heard.map(|_| true),
     }
 }
 
@@ -87,15 +89,17 @@ pub async fn answer(doorbell: Listener, app: AppHandle) {
 }
 
 async fn let_in(mut connection: Connection, app: AppHandle) -> std::io::Result<()> {
-    match connection.receive().await {
-        Ok(Some(FromClient::Invoke { action, args: Value::String(link), .. })) if action == FOLLOW_LINK => {
-            connection.send(&FromCore::Accepted).await?;
-            let followed = link::follow(app, link).await.map(|()| Outcome::Executed { result: Value::Null });
-            connection.send(&followed.map_or_else(FromCore::Error, FromCore::Outcome)).await
-        }
-        _ => {
-            window::open(&app);
-            Ok(())
-        }
-    }
+    let Ok(Some(FromClient::Invoke { action, args, .. })) = connection.receive().await else {
+        window::open(&app);
+        return Ok(());
+    };
+    connection.send(&FromCore::Accepted).await?;
+    let done = if action == OPEN_OLDEST {
+        shortcut::open_oldest(&app);
+        Ok(())
+    } else {
+        link::follow(app, args.as_str().unwrap_or_default().to_owned()).await
+    };
+    let done = done.map(|()| Outcome::Executed { result: Value::Null });
+    connection.send(&done.map_or_else(FromCore::Error, FromCore::Outcome)).await
 }

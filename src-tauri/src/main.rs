@@ -3,13 +3,16 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod automation;
+mod badge;
 mod bridge;
 mod failure;
 mod instance;
 mod link;
 mod shell;
+mod shortcut;
 mod tray;
 mod window;
+mod window_size;
 
 use std::process::ExitCode;
 
@@ -20,12 +23,13 @@ use sayso_model::{Error, ErrorCode, Result};
 use crate::instance::{Instance, Opening};
 
 const USAGE: &str = "\
-Usage: sayso-desktop [--background | LINK]
+Usage: sayso-desktop [--background | --oldest | LINK]
 
 Opens Sayso's window. If Sayso is running already, it opens that one's window.
 
   LINK          Open sayso://request/ID or sayso://session/KEY
   --background  Start in the tray, without a window
+  --oldest      Open the request that has waited longest
   --version     Print the version
 
 SAYSO_HOME names the data folder. The `sayso` command does everything else.";
@@ -37,6 +41,7 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let opening = match arguments.join(" ").as_str() {
         "" => Opening::Window,
+        "--oldest" => Opening::Oldest,
         "--background" => Opening::Nothing,
         link if arguments.len() == 1 && link::is_link(link) => Opening::Link(link.to_owned()),
         "--version" | "-V" => return print(concat!("sayso-desktop ", env!("CARGO_PKG_VERSION"))),

@@ -4,14 +4,14 @@ use std::process::ExitCode;
 
 use sayso_notify::{Notifications, Reading};
 use tauri::{
-    AppHandle, Context, RunEvent,
+    AppHandle, Context, RunEvent, WindowEvent,
     async_runtime::{block_on, spawn},
 };
 
 use crate::{
-    bridge,
+    badge, bridge,
     instance::{self, Instance, Opening},
-    link, tray, window,
+    link, shortcut, tray, window,
 };
 
 pub fn run(context: Context, instance: Instance, opening: Opening) -> tauri::Result<ExitCode> {
@@ -19,7 +19,7 @@ pub fn run(context: Context, instance: Instance, opening: Opening) -> tauri::Res
     let inbox = host.inbox().clone();
     let app = tauri::Builder::default()
         .manage(inbox.clone())
-        .manage(window::Windows::new(instance::corner(&home).folder().join("webview")))
+        .manage(window::Windows::new(instance::corner(&home).folder().to_owned()))
         .invoke_handler(tauri::generate_handler![bridge::invoke, window::take_destination])
         .build(context)?;
 
@@ -33,23 +33,33 @@ pub fn run(context: Context, instance: Instance, opening: Opening) -> tauri::Res
         (readings.clone(), Notifications::start(inbox, readings, open))
     });
 
+    host.test_notifications_with(notifications.tester.clone());
+
     let mut running = Some((notifications, host));
     let code = app.run_return(move |app, event| match event {
         RunEvent::Ready => {
             tray::install(app, readings.clone());
+            spawn(badge::follow(app.clone(), readings.clone()));
+            spawn(shortcut::follow(app.clone(), readings.clone()));
             match &opening {
+                Opening::Oldest => shortcut::open_oldest(app),
                 Opening::Nothing => {}
                 Opening::Window => window::open(app),
                 Opening::Link(link) => follow(app, link),
             }
         }
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
+        RunEvent::ExitRequested { .. } | RunEvent::WindowEvent { event: WindowEvent::CloseRequested { .. }, .. } => {
+            window::take_leave(app)
+        }
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::open(app),
         #[cfg(target_os = "macos")]
         RunEvent::Opened { urls } => urls.iter().for_each(|url| follow(app, url.as_str())),
         // Here and not below, since on macOS Quit ends the process before the loop returns.
         RunEvent::Exit => {
+            #[cfg(target_os = "macos")]
+            window::take_leave(app);
             // From now on a new launch waits its turn, and does not ring an app that is leaving.
             doorbell.abort();
             if let Some((notifications, host)) = running.take() {

@@ -107,8 +107,12 @@ impl Tray {
     fn show_count(&self, count: usize) -> tauri::Result<()> {
         self.status.set_text(describe(count))?;
         self.icon.set_tooltip(Some(format!("Sayso: {}", describe(count).to_lowercase())))?;
-        self.icon.set_icon(Some(ICONS[count.min(ICONS.len() - 1)].clone()))
+        self.icon.set_icon(Some(icon_for(count)))
     }
+}
+
+pub fn icon_for(count: usize) -> Image<'static> {
+    ICONS[count.min(ICONS.len() - 1)].clone()
 }
 
 /// The menu has ticked the switch already. An administrator's file may overrule that.

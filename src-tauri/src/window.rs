@@ -9,9 +9,11 @@ use std::{
 
 use sayso_notify::Destination;
 use tauri::{
-    AppHandle, Emitter, Manager, State, Url, WebviewUrl, WebviewWindowBuilder, utils::config::FrontendDist,
-    webview::NewWindowResponse,
+    AppHandle, Emitter, Manager, State, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder,
+    utils::config::FrontendDist, webview::NewWindowResponse,
 };
+
+use crate::window_size::Size;
 
 const LABEL: &str = "main";
 
@@ -33,8 +35,22 @@ pub fn take_destination(windows: State<'_, Windows>) -> Option<Destination> {
     lock(&windows.destination).take()
 }
 
+pub fn current(app: &AppHandle) -> Option<WebviewWindow> {
+    app.get_webview_window(LABEL)
+}
+
+/// Call it before the window closes, or the app ends.
+pub fn take_leave(app: &AppHandle) {
+    let Some(window) = current(app) else { return };
+    #[cfg(not(target_os = "linux"))]
+    crate::badge::clear(&window);
+    if let Err(error) = Size::save(&window, &app.state::<Windows>().data_folder) {
+        tracing::warn!(%error, "could not save the window's size");
+    }
+}
+
 pub fn is_open(app: &AppHandle) -> bool {
-    app.get_webview_window(LABEL).is_some()
+    current(app).is_some()
 }
 
 pub fn open_at(app: &AppHandle, destination: Destination) {
@@ -58,22 +74,25 @@ pub fn open(app: &AppHandle) {
 fn raise_or_create(app: &AppHandle) -> tauri::Result<()> {
     let windows = app.state::<Windows>();
     let _one_at_a_time = lock(&windows.opening);
-    if let Some(window) = app.get_webview_window(LABEL) {
+    if let Some(window) = current(app) {
         window.unminimize()?;
         return window.set_focus();
     }
-    let served_at = server(app);
+    let (served_at, size) = (server(app), Size::load(&windows.data_folder));
     WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Sayso")
-        .inner_size(1280.0, 800.0)
-        .min_inner_size(480.0, 400.0)
+        .inner_size(size.width, size.height)
+        .maximized(size.maximized)
+        .min_inner_size(Size::SMALLEST.0, Size::SMALLEST.1)
         .zoom_hotkeys_enabled(true)
         .prevent_overflow()
-        .data_directory(windows.data_folder.clone())
+        .data_directory(windows.data_folder.join("webview"))
         .on_navigation(move |url| is_the_app(url, served_at.as_ref()))
         .on_new_window(|_, _| NewWindowResponse::Deny)
-        .build()
-        .map(drop)
+        .build()?;
+    #[cfg(not(target_os = "linux"))]
+    current(app).iter().for_each(crate::badge::show);
+    Ok(())
 }
 
 /// During development a server has the page; otherwise it is built in.

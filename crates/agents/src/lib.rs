@@ -23,6 +23,7 @@ mod unified_diff;
 use std::sync::Arc;
 
 pub use config::ConfigPlan;
+pub use file_watch::FileWatch;
 pub use installer::{HookCommand, Installer};
 use sayso_inbox::agent::Agent;
 use sayso_model::{Ability, AbilityKind, AgentInfo, Connection, Error, Result, Support, TERMINAL_VARIABLES};

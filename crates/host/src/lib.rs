@@ -3,15 +3,19 @@
 mod actions;
 mod backups;
 mod checks;
+mod desk;
 mod launcher;
 mod logging;
 mod ownership;
 mod server;
+mod upkeep;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 pub use backups::{back_up, restore};
 pub use checks::check_configuration;
+use desk::Desk;
+pub use desk::{NotificationTester, autostart, cli_link};
 pub use launcher::Launcher;
 pub use logging::start_logging;
 pub use ownership::{app_has_gone, app_is_open, core_is_running};
@@ -22,8 +26,9 @@ use sayso_judge::ModelJudge;
 use sayso_model::{Error, Result};
 use sayso_secrets::Secrets;
 use sayso_store::Store;
-use tokio::task::JoinHandle;
+use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
+pub use upkeep::hooks::Wanted;
 
 /// A waiting hook looks for the core ten times a second, so this is ample even for hundreds on a busy machine.
 const GRACE: Duration = Duration::from_secs(3);
@@ -48,6 +53,8 @@ pub struct Options {
 pub struct Host {
     inbox: Inbox,
     server: JoinHandle<()>,
+    desk: Arc<Desk>,
+    upkeep: JoinSet<()>,
     stop_serving: CancellationToken,
     app_wants_it: CancellationToken,
     _ownership: ownership::Ownership,
@@ -62,7 +69,7 @@ impl Host {
             tracing::warn!(%error, "hooks may not start");
         }
         let app_wants_it = CancellationToken::new();
-        let judge = options.judge();
+        let (judge, desk) = (options.judge(), Arc::default());
         let database = home.database();
         let inbox = Inbox::open(Config {
             store: Store::open(&database)
@@ -72,7 +79,7 @@ impl Host {
             user_home: std::env::home_dir().unwrap_or_default(),
             agents: sayso_agents::SUPPORTED.iter().map(|agent| (agent.adapter)()).collect(),
             judge: Some(judge.clone()),
-            actions: actions::all(&options, &judge, &app_wants_it),
+            actions: actions::all(&options, &judge, &desk, &app_wants_it),
             managed_files: ManagedFiles::of_this_system(),
             grace: GRACE,
         })
@@ -80,11 +87,19 @@ impl Host {
         let stop_serving = CancellationToken::new();
         let server = tokio::spawn(server::serve(Listener::bind(home)?, inbox.clone(), stop_serving.clone()));
         tracing::info!(version = env!("CARGO_PKG_VERSION"), role = ?options.role, "started");
-        Ok(Self { inbox, server, stop_serving, app_wants_it, _ownership: ownership })
+        let mut upkeep = JoinSet::new();
+        upkeep.spawn(upkeep::hooks::follow(inbox.clone(), options.clone()));
+        upkeep.spawn(upkeep::updates::follow(inbox.clone()));
+        Ok(Self { inbox, server, desk, upkeep, stop_serving, app_wants_it, _ownership: ownership })
     }
 
     pub fn inbox(&self) -> &Inbox {
         &self.inbox
+    }
+
+    /// The app calls this once, so that `notification.test` reaches its notifications.
+    pub fn test_notifications_with(&self, tester: NotificationTester) {
+        let _ = self.desk.tester.set(tester);
     }
 
     /// Resolves when a desktop app asks this core to stop, so that it can take over.
@@ -93,7 +108,8 @@ impl Host {
     }
 
     /// Waiting hooks are cut off and their requests stay open, for the next core to take up.
-    pub async fn stop(self) {
+    pub async fn stop(mut self) {
+        self.upkeep.shutdown().await;
         self.stop_serving.cancel();
         let _ = self.server.await;
         self.inbox.close().await;
@@ -118,6 +134,6 @@ impl Options {
 
     /// Every action that a host with these options would offer, without starting one.
     pub fn registry(&self) -> Result<Registry> {
-        Registry::with(actions::all(self, &self.judge(), &CancellationToken::new()))
+        Registry::with(actions::all(self, &self.judge(), &Arc::default(), &CancellationToken::new()))
     }
 }

@@ -107,6 +107,7 @@ fn arguments(action: &ActionInfo, things: &Value) -> Value {
         "skill.remove" | "skill.get" => json!({ "name": "kept" }),
         "grant.revoke" => json!({ "id": things["grant"] }),
         "policy.set" => json!({ "policy": "allow" }),
+        "autostart.set" => json!({ "enabled": false }),
         _ => json!({}),
     };
     args.as_object_mut().unwrap().extend(particular.as_object().unwrap().clone());

@@ -1,7 +1,7 @@
 //! Where the judge is, and what may be sent there.
 
 use sayso_model::{Error, JudgeProvider, Result, Settings};
-use url::{Host, Url};
+use url::Url;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Api {
@@ -70,12 +70,7 @@ impl Endpoint {
     }
 
     pub fn is_loopback(&self) -> bool {
-        match self.url.host() {
-            Some(Host::Domain(name)) => name == "localhost",
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
-            None => false,
-        }
+        sayso_http::is_loopback(&self.url)
     }
 
     pub fn is_encrypted(&self) -> bool {

@@ -6,7 +6,6 @@
 mod actions;
 mod api;
 mod endpoint;
-mod http;
 mod question;
 mod rating;
 
@@ -27,13 +26,13 @@ const TELLING_PART: usize = 8;
 
 pub struct ModelJudge {
     secrets: Arc<Secrets>,
-    http: http::Http,
+    http: sayso_http::Http,
 }
 
 impl ModelJudge {
     /// Does no I/O: the key is read and the client is built when they are needed.
     pub fn new(secrets: Arc<Secrets>) -> Self {
-        Self { secrets, http: http::Http::default() }
+        Self { secrets, http: sayso_http::Http::default() }
     }
 
     async fn ask(&self, settings: &Settings, call: &Value) -> Result<Opinion> {
@@ -45,7 +44,8 @@ impl ModelJudge {
         }
         let key = key.as_deref();
         let opinion = async {
-            let (status, reply) = self.http.post(&endpoint, api::headers(&endpoint, key)?, &body).await?;
+            let (status, reply) =
+                self.http.post(&endpoint.url, api::headers(&endpoint, key)?, body.to_string()).await?;
             if !status.is_success() {
                 return Err(api::failure(&endpoint, status, &reply, key.is_some()));
             }

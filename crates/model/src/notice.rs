@@ -14,6 +14,10 @@ keywords!(NoticeKind {
     Crashed = "crashed",
     /// An agent tried to answer a request or to configure Sayso.
     Refused = "refused",
+    /// A newer Sayso is out.
+    Update = "update",
+    /// The hooks of the agent that `source` names are missing or stale. Connecting it again mends them.
+    Repair = "repair",
 });
 
 pub const STORAGE_FAULT_TITLE: &str = "Sayso cannot keep its record";

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::{Error, Profile, QuietHours, Result, Timestamp, keyword::keywords};
+use crate::{Error, Profile, QuietHours, Result, Shortcut, Timestamp, keyword::keywords};
 
 keywords!(Theme { System = "system", Light = "light", Dark = "dark" });
 
@@ -90,6 +90,13 @@ pub struct Settings {
     /// The ids of the agents whose requests stay in their terminals.
     #[serde(rename = "agents.disabled")]
     pub disabled_agents: Vec<String>,
+    /// Opens the oldest waiting request, from any program.
+    #[serde(rename = "shortcut.oldest")]
+    #[ts(type = "string | null")]
+    pub shortcut: Option<Shortcut>,
+    /// The address of a list of releases. Empty is off.
+    #[serde(rename = "updates.feed")]
+    pub update_feed: String,
     #[serde(rename = "first_run.done")]
     pub first_run_done: bool,
 }
@@ -121,6 +128,8 @@ impl Default for Settings {
             history_days: const { std::num::NonZeroU16::new(365).unwrap() },
             grants_enabled: true,
             disabled_agents: Vec::new(),
+            shortcut: Some(Shortcut::USUAL),
+            update_feed: String::new(),
             first_run_done: false,
         }
     }

@@ -18,6 +18,7 @@ pub enum Key {
     Notice(String),
     Summary,
     LostPress,
+    Test,
 }
 
 pub enum Item<'a> {

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use sayso_model::Error;
+
 use crate::{
     attention::{Key, Now},
     backend::{Backend, Handle},
@@ -22,11 +24,17 @@ pub struct Screen<B> {
     backend: B,
     showing: Vec<Shown>,
     gone: VecDeque<Shown>,
+    /// How the last attempt to reach the service failed.
+    pub problem: Option<Error>,
 }
 
 impl<B: Backend> Screen<B> {
     pub fn new(backend: B) -> Self {
-        Self { backend, showing: Vec::new(), gone: VecDeque::new() }
+        Self { backend, showing: Vec::new(), gone: VecDeque::new(), problem: None }
+    }
+
+    pub async fn probe(&mut self) {
+        self.problem = self.backend.probe().await.err();
     }
 
     pub fn showing(&self) -> &[Shown] {
@@ -46,7 +54,7 @@ impl<B: Backend> Screen<B> {
     pub async fn show(&mut self, key: &Key, banner: Banner, now: Now) -> bool {
         self.withdraw(|shown| shown.key == *key).await;
         let shown = self.backend.show(&banner).await;
-        let shown = shown.inspect_err(|error| tracing::warn!(%error, "could not show a notification"));
+        self.problem = shown.as_ref().err().cloned();
         shown.map(|handle| self.showing.push(Shown { key: key.clone(), handle, banner, since: now })).is_ok()
     }
 

@@ -18,3 +18,8 @@ pub async fn set(db: &mut SqliteConnection, name: &str, at: Timestamp) -> Result
         .await?;
     Ok(())
 }
+
+pub async fn clear_starting_with(db: &mut SqliteConnection, prefix: &str) -> Result<()> {
+    sqlx::query("DELETE FROM marks WHERE substr(name, 1, length(?1)) = ?1").bind(prefix).execute(db).await?;
+    Ok(())
+}

@@ -3,6 +3,7 @@
 use std::io;
 
 use sayso_agents::{ConfigPlan, Supported};
+use sayso_host::Wanted;
 use sayso_model::{AgentInfo, Preview};
 use serde_json::{Value, json};
 
@@ -32,6 +33,7 @@ pub async fn connect(context: &Context, target: &AgentTarget, mcp: bool) -> Done
         options.refresh_launcher()?;
         apply(context, &plan)?
     };
+    Wanted::of(&context.home).note(agent.id, true);
     context.show(&outcome, |outcome| match outcome["changed"].as_bool() {
         Some(true) => format!("Connected. {}", agent.next_step),
         _ => "Already connected.".to_owned(),
@@ -64,6 +66,7 @@ pub async fn remove(context: &Context, agent: &Supported, yes: bool) -> Done<Val
     let plan = (agent.installer)().plan_disconnect()?;
     agree(context, &plan.preview(), !plan.is_empty(), yes)?;
     let outcome = apply(context, &plan)?;
+    Wanted::of(&context.home).note(agent.id, false);
     if has_gateway(agent) && sayso_host::core_is_running(&context.home) {
         context.call::<AgentInfo>("agent.disconnect", json!({ "agent": agent.id })).await?;
     }

@@ -1,5 +1,5 @@
 use sayso_agents::SUPPORTED;
-use sayso_model::{AgentInfo, Caller, Check, Notice, STORAGE_FAULT_TITLE, SettingsView, Surface};
+use sayso_model::{AgentInfo, Caller, Check, DesktopStatus, Notice, STORAGE_FAULT_TITLE, SettingsView, Surface};
 use serde_json::json;
 
 use crate::{
@@ -28,6 +28,10 @@ pub async fn run(context: &Context) -> Done {
         notices.into_iter().find(|notice| notice.title == STORAGE_FAULT_TITLE && notice.source.is_none())
     {
         checks.push(check("Database", false, fault.body.unwrap_or_default()));
+    }
+    let desktop: DesktopStatus = context.call("desktop.status", json!({})).await.unwrap_or_default();
+    for (name, problem) in [("Notifications", desktop.notification_problem), ("Release feed", desktop.update_problem)] {
+        checks.extend(problem.map(|problem| check(name, false, problem)));
     }
     let heard: Vec<AgentInfo> = context.call("agent.list", json!({})).await.unwrap_or_default();
     let command = context.host_options()?.hook_command();

@@ -6,7 +6,7 @@ use std::{
 };
 
 use sayso_agents::SUPPORTED;
-use sayso_host::Launcher;
+use sayso_host::{Launcher, Wanted, autostart, cli_link};
 use sayso_ipc::Home;
 use sayso_model::Error;
 use sayso_secrets::Secrets;
@@ -35,6 +35,8 @@ pub async fn run(context: &Context, purge: bool, yes: bool) -> Done {
         problems.push(format!("Sayso's keyring items are still there. {error}"));
         0
     });
+    let from_the_desktop = [autostart::switch_off(), cli_link::remove(&context.host_options()?.cli)];
+    problems.extend(from_the_desktop.into_iter().filter_map(Result::err).map(|error| error.message));
 
     let stays = format!("Your data stays in {}.", folder.display());
     let result =
@@ -63,7 +65,7 @@ fn delete_data(home: &Home) -> io::Result<()> {
             || (name.starts_with("sayso-2") && (name.contains(".db") || name.ends_with(".rules.toml")))
             || name.starts_with(sayso_secrets::FILE_NAME)
             || (name.starts_with("sayso.") && name.ends_with(".log"))
-            || matches!(name, "sayso.sock" | "core.lock" | "app.lock" | "rules.toml" | "pipe-name")
+            || matches!(name, "sayso.sock" | "core.lock" | "app.lock" | "rules.toml" | "pipe-name" | "window.json")
     };
     let launcher_removed = Launcher::of(home).remove();
     let data = home.folder();
@@ -71,7 +73,7 @@ fn delete_data(home: &Home) -> io::Result<()> {
     if webview.is_dir() {
         fs::remove_dir_all(webview)?;
     }
-    let folders = [home.logs(), data.join("backups"), data.join("desktop"), data.to_owned()];
+    let folders = [home.logs(), data.join("backups"), data.join("desktop"), data.join(Wanted::FOLDER), data.to_owned()];
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::{Options, checks};
+use crate::{Options, Wanted, checks};
 
 pub(super) fn actions(options: &Options) -> Vec<Action> {
     let command = Arc::new(options.hook_command());
@@ -98,6 +98,7 @@ async fn apply(call: Call, input: Change, options: Options, direction: Direction
             }
         }
     }
+    Wanted::of(&options.home).note(agent.id, direction == Direction::Connect);
     call.publish(Topic::Agents);
     describe(&call, agent, &command).await
 }

@@ -45,6 +45,11 @@ pub trait Backend: Send {
     /// How many columns of a banner's text are sure to be visible beside its buttons.
     const ROOM: usize;
 
+    /// Whether a banner could be shown now, as far as the system tells.
+    async fn probe(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     async fn show(&mut self, banner: &Banner) -> Result<Handle>;
 
     /// Changes a banner that is on screen, drawing as little attention as the system allows.

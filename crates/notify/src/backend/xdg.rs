@@ -8,7 +8,7 @@ use std::{collections::HashMap, time::Duration};
 use async_trait::async_trait;
 use futures_util::{StreamExt, stream};
 use notify_rust::{Notification, Timeout};
-use sayso_model::Result;
+use sayso_model::{Error, Result};
 use tokio::task::JoinHandle;
 use zbus::{Connection, MatchRule, Message, MessageStream, Variant, message::Type};
 
@@ -83,8 +83,16 @@ impl Drop for Daemon {
 impl Backend for Daemon {
     const ROOM: usize = 160;
 
+    async fn probe(&mut self) -> Result<()> {
+        self.bus
+            .call_method(Some(SERVICE), PATH, Some(SERVICE), "GetCapabilities", &())
+            .await
+            .map(drop)
+            .map_err(explain)
+    }
+
     async fn show(&mut self, banner: &Banner) -> Result<Handle> {
-        self.notify(banner, 0).await.map_err(unavailable)
+        self.notify(banner, 0).await.map_err(explain)
     }
 
     async fn replace(&mut self, handle: &Handle, banner: &Banner) -> Result<Handle> {
@@ -100,6 +108,15 @@ impl Backend for Daemon {
         let daemon = Some(handle.service.as_str());
         self.bus.call_method(daemon, PATH, Some(SERVICE), "CloseNotification", &id).await.map(drop).map_err(unavailable)
     }
+}
+
+fn explain(error: zbus::Error) -> Error {
+    if error.to_string().contains("ServiceUnknown") {
+        return Error::unavailable(
+            "No notification daemon is running. Start your desktop's, or one such as dunst or mako",
+        );
+    }
+    unavailable(error)
 }
 
 fn adapt(banner: &Banner, capabilities: &[String]) -> Notification {

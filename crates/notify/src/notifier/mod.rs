@@ -11,7 +11,7 @@ mod tests;
 use std::collections::{HashMap, HashSet};
 
 use chrono::TimeDelta;
-use sayso_model::{Settings, Timestamp};
+use sayso_model::{Result, Settings, Timestamp};
 use tokio::task::JoinSet;
 
 use crate::{
@@ -83,7 +83,7 @@ impl<S: Source, B: Backend> Notifier<S, B> {
         self.open_after_answer = settings.open_after_answer;
         let items = attention::items(view);
         let present: HashSet<&Key> = items.iter().map(|(key, _)| key).collect();
-        let is_own = |key: &Key| matches!(key, Key::Summary | Key::LostPress);
+        let is_own = |key: &Key| matches!(key, Key::Summary | Key::LostPress | Key::Test);
         self.screen.withdraw(|shown| !is_own(&shown.key) && !present.contains(&shown.key)).await;
 
         let mut known = std::mem::take(&mut self.entries);
@@ -117,8 +117,25 @@ impl<S: Source, B: Backend> Notifier<S, B> {
         match event {
             Event::Pressed(handle, action) => self.press(&handle, &action).await,
             Event::Closed(handle) => drop(self.screen.forget(|shown| shown.handle == handle)),
-            Event::ServiceStarted(service) => self.retry_requests(&service),
+            Event::ServiceStarted(service) => {
+                self.screen.problem = None;
+                self.retry_requests(&service);
+            }
         }
+    }
+
+    pub async fn probe(&mut self) {
+        self.screen.probe().await;
+    }
+
+    pub fn problem(&self) -> Option<String> {
+        self.screen.problem.as_ref().map(ToString::to_string)
+    }
+
+    /// The person asked for it, so nothing holds it back.
+    pub async fn test(&mut self) -> Result<()> {
+        self.screen.show(&Key::Test, Banner::test(), Now::default()).await;
+        self.screen.problem.clone().map_or(Ok(()), Err)
     }
 
     pub async fn withdraw_all(&mut self) {

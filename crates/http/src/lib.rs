@@ -1,0 +1,97 @@
+//! One request, with no redirects and a bounded reply.
+
+use std::{
+    net::{Ipv4Addr, Ipv6Addr},
+    sync::{Mutex, PoisonError},
+};
+
+use reqwest::{Client, RequestBuilder, StatusCode, header::HeaderMap, redirect};
+use sayso_model::{Error, Result};
+use url::Host;
+pub use url::Url;
+
+const LONGEST_REPLY_TO_A_POST: usize = 256 * 1024;
+
+#[derive(Default)]
+pub struct Http {
+    /// With the origin that it was built for.
+    client: Mutex<Option<(String, Client)>>,
+}
+
+impl Http {
+    pub async fn post(&self, url: &Url, headers: HeaderMap, body: String) -> Result<(StatusCode, Vec<u8>)> {
+        self.send(url, LONGEST_REPLY_TO_A_POST, |client| client.post(url.clone()).headers(headers).body(body)).await
+    }
+
+    pub async fn get(&self, url: &Url, longest_reply: usize) -> Result<(StatusCode, Vec<u8>)> {
+        self.send(url, longest_reply, |client| client.get(url.clone())).await
+    }
+
+    /// No error quotes more of the URL than its origin, since the rest may hold a secret.
+    async fn send(
+        &self,
+        url: &Url,
+        longest_reply: usize,
+        request: impl FnOnce(Client) -> RequestBuilder,
+    ) -> Result<(StatusCode, Vec<u8>)> {
+        let failed = |what: &str, error: reqwest::Error| {
+            Error::unavailable(format!("{what} {}: {}", origin_of(url), root_cause(&error.without_url())))
+        };
+        let client = self.client(url).map_err(|error| failed("Cannot set up a connection to", error))?;
+        let sending = request(client).send();
+        let mut response = sending.await.map_err(|error| failed("Cannot reach", error))?;
+        let mut reply = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(|error| failed("Lost the connection to", error))? {
+            if reply.len() + chunk.len() > longest_reply {
+                return Err(Error::failed(format!("Its reply is longer than {} KiB", longest_reply / 1024)));
+            }
+            reply.extend_from_slice(&chunk);
+        }
+        Ok((response.status(), reply))
+    }
+
+    fn client(&self, url: &Url) -> reqwest::Result<Client> {
+        let mut kept = self.client.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*kept {
+            Some((origin, client)) if *origin == origin_of(url) => Ok(client.clone()),
+            _ => Ok(kept.insert((origin_of(url), build(url)?)).1.clone()),
+        }
+    }
+}
+
+fn build(url: &Url) -> reqwest::Result<Client> {
+    // It fails only if a provider is installed already.
+    #[allow(deprecated, reason = "the other provider, aws-lc, builds slowly and would run code before every hook")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let mut builder = Client::builder()
+        .user_agent(concat!("sayso/", env!("CARGO_PKG_VERSION")))
+        .redirect(redirect::Policy::none())
+        // A pool of idle connections would wake up to tend them.
+        .pool_max_idle_per_host(0);
+    if is_loopback(url) {
+        let loopback = [(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()];
+        builder = builder.no_proxy().resolve_to_addrs("localhost", &loopback);
+        if url.scheme() != "https" {
+            // So that a local model also works on a system without root certificates.
+            builder = builder.tls_certs_only([]);
+        }
+    }
+    builder.build()
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
+        None => false,
+    }
+}
+
+fn origin_of(url: &Url) -> String {
+    url.origin().ascii_serialization()
+}
+
+fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}
