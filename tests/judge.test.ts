@@ -106,7 +106,7 @@ test("a locked keyring leaves the request to the person", async ({ desktop, sand
   const reason = await until("the judge to give up", async () =>
     (await inbox.show(request)).reasons.find(({ rule }) => rule === "judge"),
   );
-  expect(reason.detail).toContain("keyring");
+  expect(reason.detail).toMatch(/The keyring (is locked|did not answer. Unlock it)/);
   expect(judge.keys).toEqual([]);
 });
 

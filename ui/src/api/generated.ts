@@ -147,6 +147,12 @@ confirm: boolean, };
  */
 export type ChoiceInput = "note" | "edited_command" | "text" | "answers";
 
+export type CliLink = { path: string, 
+/**
+ * What is left for the person to do.
+ */
+note: string | null, };
+
 export type Connection = "connected" | "stale" | "not_connected" | "unreadable";
 
 /**
@@ -169,6 +175,24 @@ asked: number,
  * How long agents were blocked, in all.
  */
 waited_secs: number, };
+
+export type DesktopStatus = { start_at_login: boolean, 
+/**
+ * Why the shortcut does nothing.
+ */
+shortcut_problem: string | null, 
+/**
+ * Why no notification can be shown.
+ */
+notification_problem: string | null, 
+/**
+ * Why the release feed could not be read, the last time.
+ */
+update_problem: string | null, 
+/**
+ * The `sayso` command is inside the app, and has no link on the PATH.
+ */
+offers_cli_link: boolean, };
 
 /**
  * A line with only `new` is added, and one with only `old` is removed.
@@ -390,7 +414,7 @@ risk: Risk | null,
  */
 source: string | null, project: string | null, session_key: string | null, request_id: string | null, created_at: string, };
 
-export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused";
+export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused" | "update" | "repair";
 
 /**
  * What the gate did with a call.
@@ -543,6 +567,8 @@ export type Remember = { reach: Reach, scope: Scope,
  * Without it, a session's grant lasts until the session ends, and a project's for 30 days.
  */
 for_secs?: number, };
+
+export type Report = { "about": "shortcut", "problem": string | null } | { "about": "notifications", "problem": string | null };
 
 export type Request = { 
 /**
@@ -879,7 +905,15 @@ export type Settings = { "appearance.theme": Theme, "appearance.language": Langu
 /**
  * The ids of the agents whose requests stay in their terminals.
  */
-"agents.disabled": Array<string>, "first_run.done": boolean, };
+"agents.disabled": Array<string>, 
+/**
+ * Opens the oldest waiting request, from any program.
+ */
+"shortcut.oldest": string | null, 
+/**
+ * The address of a list of releases. Empty is off.
+ */
+"updates.feed": string, "first_run.done": boolean, };
 
 export type SettingsView = { values: Settings, 
 /**
@@ -967,6 +1001,8 @@ entries: Array<TranscriptEntry>,
  * Pass this as `before` for the page of earlier entries. Null at the start of the conversation.
  */
 earlier: number | null, };
+
+export type UpdateCheck = { current: string, newer: string | null, };
 
 export interface Actions {
   "session.title.set": { input: { 
@@ -1280,6 +1316,14 @@ fingerprint?: string, }; output: LibraryResult };
   "judge.test": { input: Record<symbol, never>; output: JudgeTrial };
   "session.jump": { input: { session_id: string, }; output: Jump };
   "session.resume": { input: { session_id: string, }; output: Resumption };
+  "desktop.status": { input: Record<symbol, never>; output: DesktopStatus };
+  "desktop.report": { input: { report: Report, }; output: null };
+  "notification.test": { input: Record<symbol, never>; output: null };
+  "autostart.set": { input: { enabled: boolean, }; output: null };
+  "cli.link": { input: Record<symbol, never>; output: CliLink };
+  "update.check": { input: Record<symbol, never>; output: UpdateCheck };
+  "update.review": { input: Record<symbol, never>; output: number | null };
+  "agent.review": { input: Record<symbol, never>; output: null };
   "request.sample": { input: Record<symbol, never>; output: null };
   "data.backup": { input: { 
 /**
