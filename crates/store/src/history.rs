@@ -1,16 +1,15 @@
 //! The append-only record.
 
 use sayso_model::{Actor, DayStats, Event, HistoryEntry, HistoryItem, Timestamp, text};
-use sqlx::{QueryBuilder, Row, Sqlite, SqliteConnection, SqliteExecutor, sqlite::SqliteRow, types::Json};
+use sqlx::{QueryBuilder, Row, Sqlite, SqliteConnection, SqliteExecutor, SqlitePool, sqlite::SqliteRow, types::Json};
 
 use crate::{
     Result,
     columns::Columns,
     requests::{read_row, row_columns},
+    trigrams::{self, Lookup},
 };
 
-/// A trigram index cannot find anything shorter.
-const SHORTEST_INDEXED_TERM: usize = 3;
 const SEARCHABLE_CHARACTERS: usize = 8_000;
 
 macro_rules! entry_columns {
@@ -44,7 +43,7 @@ pub async fn append_listed(
     let fields = searchable.iter().copied().chain(entry.note).chain(entry.action);
     let words: Vec<String> = fields.map(|field| text::shorten(field, SEARCHABLE_CHARACTERS)).collect();
     let index = sqlx::query("INSERT INTO history_search (rowid, text) VALUES (?, ?)");
-    index.bind(seq).bind(words.join("\n")).execute(db).await?;
+    index.bind(seq).bind(words.join("\n") + trigrams::PADDING).execute(db).await?;
     Ok(())
 }
 
@@ -88,30 +87,40 @@ pub struct Search<'a> {
 }
 
 /// Newest first.
-pub async fn search(db: impl SqliteExecutor<'_>, search: &Search<'_>) -> Result<Vec<HistoryItem>> {
-    let mut query = QueryBuilder::<Sqlite>::new(concat!(
-        "SELECT h.summary AS listed_as, ",
-        entry_columns!(),
-        ", ",
-        row_columns!(),
-        " FROM history_search CROSS JOIN history h ON h.seq = history_search.rowid
-          LEFT JOIN requests r ON r.id = h.request_id LEFT JOIN sessions s ON s.key = r.session_key
-          WHERE history_search.rowid < "
+pub async fn search(db: &SqlitePool, search: &Search<'_>) -> Result<Vec<HistoryItem>> {
+    let (mut indexed, mut scanned) = (Vec::new(), Vec::new());
+    for word in search.words.split_whitespace() {
+        match trigrams::look_up(db, word).await? {
+            Lookup::Match(expression) => indexed.push(expression),
+            Lookup::Scan => scanned.push(word),
+            Lookup::Nowhere => return Ok(Vec::new()),
+        }
+    }
+    let (source, position) = if indexed.is_empty() && scanned.is_empty() {
+        ("history h", "h.seq")
+    } else {
+        ("history_search CROSS JOIN history h ON h.seq = history_search.rowid", "history_search.rowid")
+    };
+    let mut query =
+        QueryBuilder::<Sqlite>::new(concat!("SELECT h.summary AS listed_as, ", entry_columns!(), ", ", row_columns!()));
+    query.push(format!(
+        " FROM {source} LEFT JOIN requests r ON r.id = h.request_id LEFT JOIN sessions s ON s.key = r.session_key
+          WHERE h.summary IS NOT NULL AND {position} < "
     ));
     query.push_bind(search.before.unwrap_or(i64::MAX));
-    let (long, short): (Vec<&str>, Vec<&str>) =
-        search.words.split_whitespace().partition(|word| word.chars().count() >= SHORTEST_INDEXED_TERM);
-    if !long.is_empty() {
-        let phrases: Vec<String> = long.iter().map(|word| format!("\"{}\"", word.replace('"', "\"\""))).collect();
-        query.push(" AND history_search MATCH ").push_bind(phrases.join(" "));
+    if !indexed.is_empty() {
+        query.push(" AND history_search MATCH ").push_bind(indexed.join(" AND "));
     }
-    for word in short {
+    for word in scanned {
         query.push(" AND instr(lower(history_search.text), lower(").push_bind(word).push("))");
     }
-    if let Some(event) = search.event {
-        query.push(" AND h.event = ").push_bind(event.as_str());
+    match search.event {
+        // A request is listed by its decision, and fails only later.
+        Some(Event::Failed) => _ = query.push(" AND r.state = 'failed'"),
+        Some(event) => _ = query.push(" AND h.event = ").push_bind(event.as_str()),
+        None => {}
     }
-    query.push(" ORDER BY history_search.rowid DESC LIMIT ").push_bind(search.limit);
+    query.push(format!(" ORDER BY {position} DESC LIMIT ")).push_bind(search.limit);
     query.build().fetch_all(db).await?.iter().map(read_item).collect()
 }
 

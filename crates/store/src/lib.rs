@@ -11,6 +11,7 @@ pub mod preferences;
 pub mod requests;
 mod schema;
 pub mod sessions;
+mod trigrams;
 
 use std::{
     ops::{Deref, DerefMut},
@@ -28,6 +29,9 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 use tokio::sync::{Mutex, OwnedMutexGuard};
+
+/// For each connection, in KiB: half of SQLite's default. The system's own cache holds the rest, and can give it back.
+const PAGE_CACHE: &str = "-1024";
 
 /// What a commit must survive.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,7 +62,7 @@ pub struct Transaction {
 impl Store {
     pub async fn open(path: &Path) -> Result<Self> {
         create_private(path);
-        let file = SqliteConnectOptions::new().filename(path).foreign_keys(true);
+        let file = SqliteConnectOptions::new().filename(path).foreign_keys(true).pragma("cache_size", PAGE_CACHE);
         let writer = file.clone().create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
         let synced_writer = pool(1, writer.clone().synchronous(SqliteSynchronous::Full).pragma("fullfsync", "on"));
         if let Err(error) = schema::upgrade(&synced_writer, path).await {

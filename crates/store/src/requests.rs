@@ -228,10 +228,10 @@ pub async fn decided_by_the_person(db: impl SqliteExecutor<'_>, signature: &str)
 /// A project's settled requests of one kind, newest first: the latest that no rule approved, and every rejected one.
 pub async fn past_alike(db: impl SqliteExecutor<'_>, like: &RequestRow, latest: u32) -> Result<Vec<Request>> {
     let query = sqlx::query(select_requests!(
-        "WHERE r.project IS ?1 AND r.subject_kind = ?2 AND (r.state = 'rejected' OR r.seq IN (SELECT seq FROM requests
-            WHERE project IS ?1 AND subject_kind = ?2 AND state != 'open'
-                AND (decided_by ->> 'kind' != 'rule' OR decided_by ->> 'detail' = 'repeat')
-            ORDER BY seq DESC LIMIT ?3))
+        "WHERE r.seq IN (
+            SELECT seq FROM requests WHERE state = 'rejected' AND project IS ?1 AND subject_kind = ?2
+            UNION SELECT * FROM (SELECT seq FROM requests WHERE project IS ?1 AND subject_kind = ?2 AND state != 'open'
+                AND (decided_by ->> 'kind' != 'rule' OR decided_by ->> 'detail' = 'repeat') ORDER BY seq DESC LIMIT ?3))
          ORDER BY r.seq DESC"
     ));
     let query = query.bind(&like.project).bind(like.subject_kind.as_str()).bind(latest);
