@@ -109,8 +109,8 @@ impl Store {
             "DELETE FROM history WHERE at < ?1 AND NOT EXISTS (SELECT 1 FROM requests WHERE id = request_id)",
             "DELETE FROM notices WHERE dismissed AND created_at < ?1",
             "DELETE FROM session_processes
-             WHERE session_key IN (SELECT key FROM sessions WHERE status = 'ended' AND last_seen_at < ?1)",
-            "DELETE FROM sessions WHERE status = 'ended' AND last_seen_at < ?1",
+             WHERE session_key IN (SELECT key FROM sessions WHERE (status = 'ended') = 1 AND last_seen_at < ?1)",
+            "DELETE FROM sessions WHERE (status = 'ended') = 1 AND last_seen_at < ?1",
             "DELETE FROM grants WHERE expires_at < ?1",
         ] {
             sqlx::query(statement).bind(cutoff.timestamp_millis()).execute(&mut *transaction).await?;
