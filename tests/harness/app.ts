@@ -30,6 +30,11 @@ export class App {
     return app;
   }
 
+  /** For a build without the `automation` feature, which has a tray and a window but no page to drive. */
+  static startUndriven(desktop: Desktop, binary: string, args: string[]): App {
+    return new App(desktop, desktop.sandbox.start(binary, args), "");
+  }
+
   /** Waits until the window is open and has drawn itself. Ask again after it was closed and opened. */
   async window(): Promise<Window> {
     await this.desktop.window(TITLE);

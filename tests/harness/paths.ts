@@ -14,6 +14,8 @@ export const paths = {
   /** A build without the feature. */
   shippedDesktop: join(binaries, "sayso-desktop-as-shipped"),
   releaseSayso: join(target, "release/sayso"),
+  releaseDesktop: join(target, "release/sayso-desktop"),
+  emptyApp: join(target, "release/empty-app"),
   claude: join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`),
   gemini: join(modules, "@google/gemini-cli/bundle/gemini.js"),
   codex: join(modules, `@openai/codex-linux-${process.arch}/vendor/${machine()}-unknown-linux-musl/bin/codex`),
