@@ -2,7 +2,8 @@
 
 use std::process::ExitCode;
 
-use sayso_model::{Error, text};
+use sayso_model::{Error, Language, text};
+use sayso_notify::language::{self, from_core, say};
 use tauri::{Context, WebviewUrl, WebviewWindowBuilder, http};
 
 const ADDRESS: &str = if cfg!(windows) { "http://failure.localhost" } else { "failure://localhost" };
@@ -10,7 +11,14 @@ const ADDRESS: &str = if cfg!(windows) { "http://failure.localhost" } else { "fa
 pub fn show(context: Context, error: &Error) -> tauri::Result<ExitCode> {
     let cause = text::visible(&error.message);
     eprintln!("Sayso could not start. {cause}");
-    let page = include_str!("failure.html").replace("{cause}", &cause.replace('&', "&amp;").replace('<', "&lt;"));
+    // The setting is in the database, which may be what failed.
+    language::speak(Language::System);
+    let title = say("Sayso could not start");
+    let page = include_str!("failure.html")
+        .replace("{language}", language::tag())
+        .replace("{title}", title)
+        .replace("{meanwhile}", say("Until it runs, your agents ask in their own terminals."))
+        .replace("{cause}", &from_core(&cause).replace('&', "&amp;").replace('<', "&lt;"));
     let app = tauri::Builder::default()
         .register_uri_scheme_protocol("failure", move |_, _| {
             let mut response = http::Response::new(page.clone().into_bytes());
@@ -19,7 +27,7 @@ pub fn show(context: Context, error: &Error) -> tauri::Result<ExitCode> {
         })
         .build(context)?;
     let url = WebviewUrl::CustomProtocol(ADDRESS.parse().map_err(tauri::Error::InvalidUrl)?);
-    WebviewWindowBuilder::new(&app, "failure", url).title("Sayso could not start").inner_size(560.0, 260.0).build()?;
+    WebviewWindowBuilder::new(&app, "failure", url).title(title).inner_size(560.0, 260.0).build()?;
     app.run_return(|_, _| {});
     Ok(ExitCode::FAILURE)
 }

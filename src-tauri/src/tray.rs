@@ -4,7 +4,10 @@ use std::panic;
 
 use sayso_inbox::Inbox;
 use sayso_model::{Caller, Settings, SettingsView};
-use sayso_notify::Readings;
+use sayso_notify::{
+    Readings,
+    language::{self, say, say_with},
+};
 use serde_json::json;
 use tauri::{
     AppHandle, Manager, Wry,
@@ -38,7 +41,9 @@ const SWITCHES: [(&str, &str); 2] =
 struct Tray {
     icon: TrayIcon,
     status: MenuItem<Wry>,
+    open: MenuItem<Wry>,
     switches: Vec<CheckMenuItem<Wry>>,
+    quit: MenuItem<Wry>,
 }
 
 /// Without a tray Sayso goes on, and launching it again opens the window.
@@ -57,10 +62,12 @@ pub fn install(app: &AppHandle, readings: Readings) {
 impl Tray {
     fn build(app: &AppHandle) -> tauri::Result<Self> {
         let status = MenuItem::new(app, describe(0), false, None::<&str>)?;
-        let mut menu = MenuBuilder::new(app).item(&status).text("open", "Open Sayso").separator();
+        let open = MenuItem::with_id(app, "open", say("Open Sayso"), true, None::<&str>)?;
+        let quit = MenuItem::with_id(app, "quit", say("Quit"), true, None::<&str>)?;
+        let mut menu = MenuBuilder::new(app).item(&status).item(&open).separator();
         let mut switches = Vec::new();
         for (key, label) in SWITCHES {
-            let switch = CheckMenuItem::with_id(app, key, label, true, false, None::<&str>)?;
+            let switch = CheckMenuItem::with_id(app, key, say(label), true, false, None::<&str>)?;
             menu = menu.item(&switch);
             switches.push(switch);
         }
@@ -68,7 +75,7 @@ impl Tray {
         let icon = TrayIconBuilder::with_id("sayso")
             .icon(ICONS[0].clone())
             .tooltip("Sayso")
-            .menu(&menu.separator().text("quit", "Quit").build()?)
+            .menu(&menu.separator().item(&quit).build()?)
             .show_menu_on_left_click(false)
             .on_menu_event(move |app, event| match event.id.as_ref() {
                 "open" => window::open(app),
@@ -87,14 +94,17 @@ impl Tray {
                 }
             })
             .build(app)?;
-        Ok(Self { icon, status, switches })
+        Ok(Self { icon, status, open, switches, quit })
     }
 
     async fn follow(self, mut readings: Readings) {
-        let mut shown = 0;
+        let (mut shown, mut spoken) = (0, None);
         readings.mark_changed();
         while readings.changed().await.is_ok() {
             let Some(reading) = readings.borrow_and_update().clone() else { continue };
+            if spoken != Some(language::tag()) && self.show_labels(shown).is_ok() {
+                spoken = Some(language::tag());
+            }
             if reading.count() != shown && self.show_count(reading.count()).is_ok() {
                 shown = reading.count();
             }
@@ -102,6 +112,13 @@ impl Tray {
                 show_setting(switch, &reading.settings);
             }
         }
+    }
+
+    fn show_labels(&self, count: usize) -> tauri::Result<()> {
+        self.status.set_text(describe(count))?;
+        self.open.set_text(say("Open Sayso"))?;
+        self.quit.set_text(say("Quit"))?;
+        self.switches.iter().zip(SWITCHES).try_for_each(|(switch, (_, label))| switch.set_text(say(label)))
     }
 
     fn show_count(&self, count: usize) -> tauri::Result<()> {
@@ -134,8 +151,8 @@ fn show_setting(switch: &CheckMenuItem<Wry>, settings: &Settings) {
 
 fn describe(count: usize) -> String {
     match count {
-        0 => "Nothing needs you".to_owned(),
-        1 => "1 thing needs you".to_owned(),
-        _ => format!("{count} things need you"),
+        0 => say("Nothing needs you").to_owned(),
+        1 => say("1 thing needs you").to_owned(),
+        _ => say_with("{n} things need you", &[("n", &count.to_string())]),
     }
 }

@@ -7,7 +7,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use sayso_notify::Destination;
+use sayso_notify::{Destination, language};
 use tauri::{
     AppHandle, Emitter, Manager, State, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder,
     utils::config::FrontendDist, webview::NewWindowResponse,
@@ -87,6 +87,7 @@ fn raise_or_create(app: &AppHandle) -> tauri::Result<()> {
         .zoom_hotkeys_enabled(true)
         .prevent_overflow()
         .data_directory(windows.data_folder.join("webview"))
+        .initialization_script(format!("window.saysoSystemLanguage = '{}';", language::system_tag()))
         .on_navigation(move |url| is_the_app(url, served_at.as_ref()))
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()?;

@@ -7,10 +7,15 @@ use std::collections::BTreeSet;
 use sayso_model::{Choice, Notice, NoticeKind, RequestRow, Risk, Session, SubjectKind, redaction::redact, text};
 use serde::Serialize;
 
-use crate::button::{self, Button};
+use crate::{
+    button::{self, Button},
+    language::{from_core, say, say_with, summary_from_core},
+};
 
 const NAME_LIMIT: usize = 40;
 const TITLE_LIMIT: usize = 100;
+/// The title of the one crash that the core explains itself, since the agent no longer can.
+const DEATH: &str = "Stopped unexpectedly";
 
 /// Where the window opens. With neither a session nor a request, at the inbox.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -59,14 +64,14 @@ impl Banner {
     /// For one request, or for the same one from several sessions. Each comes with its choices.
     pub fn request(twins: &[(&RequestRow, Vec<Choice>)], room: usize) -> Self {
         let Some((row, _)) = twins.first() else { return Self::default() };
-        let whole = text::visible_line(&redact(&row.summary).value);
+        let whole = text::visible_line(&summary_from_core(row.subject_kind, &redact(&row.summary).value));
         let shown = fit(&whole, room);
         let is_cut = !row.summary_shows_all() || shown != whole;
         let buttons = button::for_request(twins, is_cut);
         let caution = if twins.iter().any(|(row, _)| row.risk == Some(Risk::High)) {
-            Some("High risk")
+            Some(say("High risk"))
         } else {
-            (is_cut && buttons.contains(&Button::Confirm)).then_some("Not shown in full")
+            (is_cut && buttons.contains(&Button::Confirm)).then_some(say("Not shown in full"))
         };
         let asker = match &row.subagent {
             Some(subagent) => format!("{} ({})", name(&row.asker), name(subagent)),
@@ -74,12 +79,12 @@ impl Banner {
         };
         let asked_by = match twins.len() {
             1 => row.session_title.clone(),
-            count => Some(format!("Asked {count} times; one answer for all")),
+            count => Some(say_with("Asked {n} times; one answer for all", &[("n", &count.to_string())])),
         };
         Self {
-            title: title(row.project.as_deref(), &format!("{asker} {}", wish(row))),
+            title: title(row.project.as_deref(), &wish(row, &asker)),
             text: shown,
-            context: joined([row.sample.then_some("Sample"), caution, asked_by.as_deref(), row.branch.as_deref()]),
+            context: joined([row.sample.then_some(say("Sample")), caution, asked_by.as_deref(), row.branch.as_deref()]),
             buttons,
             weight: Weight::Lasting,
             answers: twins.iter().map(|(row, _)| row.id.clone()).collect(),
@@ -95,14 +100,17 @@ impl Banner {
     }
 
     pub fn as_reminder(&self) -> Self {
-        Self { title: format!("Still waiting: {}", self.title), ..self.clone() }
+        Self { title: say_with("Still waiting: {title}", &[("title", &self.title)]), ..self.clone() }
     }
 
     pub fn finished(session: &Session, room: usize) -> Self {
         let last_words = session.last_message.as_deref().and_then(text::first_line);
         Self {
-            title: title(session.project.as_deref(), &format!("{} finished", name(&session.agent_name))),
-            text: line(last_words.unwrap_or("It is your turn."), room),
+            title: title(
+                session.project.as_deref(),
+                &say_with("{agent} finished", &[("agent", &name(&session.agent_name))]),
+            ),
+            text: line(last_words.unwrap_or(say("It is your turn.")), room),
             context: joined([session.title.as_deref(), session.branch.as_deref()]),
             buttons: Vec::from_iter((!session.sample && !session.unattended).then_some(Button::Terminal)),
             destination: Destination::at(Some(session.key.clone()), None),
@@ -115,10 +123,16 @@ impl Banner {
     pub fn notice(notice: &Notice, room: usize) -> Self {
         let source = name(notice.source.as_deref().unwrap_or("Sayso"));
         let of_its_session = |buttons: Vec<Button>| if notice.session_key.is_some() { buttons } else { Vec::new() };
+        // A message is all its sender's, and the body of a crash or an approval quotes the agent.
+        let worded = |words: &str, is_the_cores: bool| if is_the_cores { told(words) } else { words.to_owned() };
+        let headline = worded(&notice.title, notice.kind != NoticeKind::Message);
+        let quotes = matches!(notice.kind, NoticeKind::Message | NoticeKind::Crashed | NoticeKind::Approved);
+        let is_a_death = notice.kind == NoticeKind::Crashed && notice.title == DEATH;
+        let body = notice.body.as_deref().map(|body| worded(body, !quotes || is_a_death));
         let plain = Self {
-            title: title(notice.project.as_deref(), &format!("{source}: notice")),
-            text: line(&notice.title, room),
-            context: notice.body.as_deref().map(|body| line(body, room)).unwrap_or_default(),
+            title: title(notice.project.as_deref(), &say_with("{source}: notice", &[("source", &source)])),
+            text: line(&headline, room),
+            context: body.as_deref().map(|body| line(body, room)).unwrap_or_default(),
             destination: Destination::at(notice.session_key.clone(), notice.request_id.clone()),
             session_key: notice.session_key.clone(),
             ..Self::default()
@@ -126,10 +140,9 @@ impl Banner {
         match notice.kind {
             NoticeKind::Approved => Self { weight: Weight::Quiet, ..plain },
             NoticeKind::Crashed => {
-                let reason =
-                    notice.body.as_ref().map_or(notice.title.clone(), |body| format!("{}: {body}", notice.title));
+                let reason = body.as_ref().map_or(headline.clone(), |body| format!("{headline}: {body}"));
                 Self {
-                    title: title(notice.project.as_deref(), &format!("{source} failed")),
+                    title: title(notice.project.as_deref(), &say_with("{source} failed", &[("source", &source)])),
                     text: line(&reason, room),
                     context: last_lines(notice.output.as_deref().unwrap_or_default(), room),
                     buttons: of_its_session(vec![Button::Logs, Button::Resume]),
@@ -144,8 +157,8 @@ impl Banner {
     /// Follows a press that did only a part of what it promised.
     pub fn press_half_done(pressed: &Self, place: &str, rest: &str, room: usize) -> Self {
         Self {
-            title: line(&format!("It is in {place}"), TITLE_LIMIT),
-            text: line(rest, room),
+            title: line(&say_with("It is in {place}", &[("place", &told(place))]), TITLE_LIMIT),
+            text: line(&told(rest), room),
             destination: pressed.destination.clone(),
             ..Self::default()
         }
@@ -154,8 +167,8 @@ impl Banner {
     /// Follows a press on `pressed` that decided nothing.
     pub fn press_lost(pressed: &Self, button: &Button, why: &str, room: usize) -> Self {
         Self {
-            title: format!("Your {} did not apply", button.label()),
-            text: line(why, room),
+            title: say_with("Your {button} did not apply", &[("button", button.label())]),
+            text: line(&told(why), room),
             context: pressed.text.clone(),
             destination: pressed.destination.clone(),
             ..Self::default()
@@ -165,13 +178,16 @@ impl Banner {
     /// Stands for the rest of a burst: for each thing, its project and whether it is a request.
     pub fn summary(folded: &[(Option<&str>, bool)], room: usize) -> Self {
         let requests = folded.iter().filter(|(_, is_request)| *is_request).count();
-        let counts = [(requests, "request"), (folded.len() - requests, "update")]
-            .into_iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, noun)| format!("{count} more {noun}{}", if count == 1 { "" } else { "s" }));
+        let counts = [
+            (requests, "1 more request", "{n} more requests"),
+            (folded.len() - requests, "1 more update", "{n} more updates"),
+        ]
+        .into_iter()
+        .filter(|(count, ..)| *count > 0)
+        .map(|(count, one, many)| say_with(if count == 1 { one } else { many }, &[("n", &count.to_string())]));
         let projects: BTreeSet<&str> = folded.iter().filter_map(|(project, _)| *project).collect();
         Self {
-            title: "More is waiting in Sayso".to_owned(),
+            title: say("More is waiting in Sayso").to_owned(),
             text: counts.collect::<Vec<_>>().join(", "),
             context: line(&Vec::from_iter(projects).join(", "), room),
             weight: if requests > 0 { Weight::Lasting } else { Weight::Passing },
@@ -180,19 +196,24 @@ impl Banner {
     }
 }
 
-fn wish(row: &RequestRow) -> String {
+fn wish(row: &RequestRow, asker: &str) -> String {
     let wish = match row.subject_kind {
-        SubjectKind::Command => "wants to run a command",
-        SubjectKind::Edit => "wants to edit a file",
-        SubjectKind::Read => "wants to read a file",
-        SubjectKind::Web => "wants to use the web",
-        SubjectKind::Mcp | SubjectKind::Tool => "wants to use a tool",
-        SubjectKind::Questions if row.question_count > 1 => return format!("has {} questions", row.question_count),
-        SubjectKind::Questions => "has a question",
-        SubjectKind::Plan => "has a plan",
-        SubjectKind::Action => "needs your approval",
+        SubjectKind::Command => "{asker} wants to run a command",
+        SubjectKind::Edit => "{asker} wants to edit a file",
+        SubjectKind::Read => "{asker} wants to read a file",
+        SubjectKind::Web => "{asker} wants to use the web",
+        SubjectKind::Mcp | SubjectKind::Tool => "{asker} wants to use a tool",
+        SubjectKind::Questions if row.question_count > 1 => "{asker} has {n} questions",
+        SubjectKind::Questions => "{asker} has a question",
+        SubjectKind::Plan => "{asker} has a plan",
+        SubjectKind::Action => "{asker} needs your approval",
     };
-    wish.to_owned()
+    say_with(wish, &[("asker", asker), ("n", &row.question_count.to_string())])
+}
+
+/// The core's words. Secrets are masked first, while the text around them is as the masking expects.
+fn told(words: &str) -> String {
+    from_core(&redact(words).value)
 }
 
 fn title(project: Option<&str>, rest: &str) -> String {

@@ -5,6 +5,8 @@
 
 use sayso_model::{Choice, Kind, RequestRow, Response, ResponseKind, Risk, SubjectKind, text};
 
+use crate::language::{from_core, say};
+
 const LONGEST_LABEL: usize = 20;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,14 +39,14 @@ impl Button {
 
     pub fn label(&self) -> &str {
         match self {
-            Self::Allow => "Allow",
-            Self::Confirm => "Allow…",
-            Self::Deny => "Deny",
+            Self::Allow => say("Allow"),
+            Self::Confirm => say("Allow…"),
+            Self::Deny => say("Deny"),
             Self::Yes(label) | Self::No(label) => label,
-            Self::Answer => "Answer",
-            Self::Terminal => "Terminal",
-            Self::Logs => "Logs",
-            Self::Resume => "Resume",
+            Self::Answer => say("Answer"),
+            Self::Terminal => say("Terminal"),
+            Self::Logs => say("Logs"),
+            Self::Resume => say("Resume"),
         }
     }
 
@@ -80,7 +82,7 @@ fn answering(twins: &[(&RequestRow, Vec<Choice>)], is_cut: bool) -> Vec<Button> 
         || twins.iter().any(|(row, _)| row.risk == Some(Risk::High))
         || approving.iter().flatten().any(|choice| choice.confirm);
     let (row, choices) = &twins[0];
-    let label = |choices: &[&Choice]| text::visible_line(&text::shorten(&choices[0].label, LONGEST_LABEL));
+    let label = |choices: &[&Choice]| text::visible_line(&text::shorten(&from_core(&choices[0].label), LONGEST_LABEL));
     let direct = match (row.kind, &approving, &rejecting) {
         (Kind::UserAction, Some(yes), Some(no)) if row.subject_kind == SubjectKind::Questions && !must_be_opened => {
             vec![Button::Yes(label(yes)), Button::No(label(no))]

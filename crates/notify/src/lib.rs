@@ -9,6 +9,7 @@ mod backend;
 mod badge;
 mod banner;
 mod button;
+pub mod language;
 mod notifier;
 mod reading;
 mod screen;

@@ -53,6 +53,7 @@ impl Reading {
 
     async fn take(inbox: &Inbox) -> Result<Self> {
         let settings: SettingsView = inbox.call(&Caller::app(), "settings.get", json!({})).await?;
+        crate::language::speak(settings.values.language);
         Ok(Self::new(inbox.call(&Caller::app(), "inbox.get", json!({})).await?, settings.values))
     }
 }

@@ -11,7 +11,10 @@ use sayso_model::{Error, Result};
 use tokio::task::JoinHandle;
 
 use super::{Backend, CLICK, Event, Events, Handle, compose, unavailable};
-use crate::banner::{Banner, Weight};
+use crate::{
+    banner::{Banner, Weight},
+    language::say,
+};
 
 pub struct NotificationCenter {
     events: Events,
@@ -45,7 +48,7 @@ impl Backend for NotificationCenter {
         }
         if banner.buttons.is_empty() {
             // Without a button, the library polls to learn of a dismissal.
-            notification.action(CLICK, "Open");
+            notification.action(CLICK, say("Open"));
         }
         let sent = mac_usernotifications::Notification::from(&notification).send().await.map_err(unavailable)?;
         let handle = Handle { service: String::new(), id: sent.notification_id().to_owned() };

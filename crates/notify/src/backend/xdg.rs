@@ -13,7 +13,10 @@ use tokio::task::JoinHandle;
 use zbus::{Connection, MatchRule, Message, MessageStream, Variant, message::Type};
 
 use super::{Backend, CLICK, Event, Events, Handle, compose, unavailable};
-use crate::banner::{Banner, Weight};
+use crate::{
+    banner::{Banner, Weight},
+    language::say,
+};
 
 const SERVICE: &str = "org.freedesktop.Notifications";
 const PATH: &str = "/org/freedesktop/Notifications";
@@ -128,7 +131,7 @@ fn adapt(banner: &Banner, capabilities: &[String]) -> Notification {
         // Nothing may be answered unseen.
         notification.actions.clear();
     }
-    notification.action(CLICK, "Open").icon("sayso-desktop");
+    notification.action(CLICK, say("Open")).icon("sayso-desktop");
     notification.timeout(if banner.weight == Weight::Lasting { Timeout::Never } else { Timeout::Default }).finalize()
 }
 
