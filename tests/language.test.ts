@@ -23,6 +23,8 @@ test("on a Chinese system, notifications and the tray are Chinese, and the comma
   await dunst.press(banner, "允许");
 
   expect(await decisionOf(hook)).toMatchObject({ behavior: "allow" });
+  session.ask("Write", { file_path: "Allow", content: "new" });
+  expect((await dunst.shows("编辑 Allow")).title).toContain("想编辑文件");
   session.askToRun("rm -rf build");
   const risky = await dunst.shows("rm -rf build");
   expect([risky.body, await dunst.buttons(risky)]).toEqual([

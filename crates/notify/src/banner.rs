@@ -95,8 +95,8 @@ impl Banner {
     }
 
     pub fn test() -> Self {
-        let text = "This is how Sayso tells you that an agent needs you.".to_owned();
-        Self { title: "Notifications work".to_owned(), text, ..Self::default() }
+        let text = say("This is how Sayso tells you that an agent needs you.").to_owned();
+        Self { title: say("Notifications work").to_owned(), text, ..Self::default() }
     }
 
     pub fn as_reminder(&self) -> Self {
