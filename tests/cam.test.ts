@@ -18,12 +18,17 @@ test("allow and deny pick the right option of its menu", async ({ claude, cam, i
   await inbox.cli("disconnect", "claude-code", "--yes");
   const write = { file_path: join(sandbox.project, "notes.txt"), content: "Is it here?\n" };
   const allowed = "touch first\ntouch allowed";
-  claude.model.will(bash(allowed), tool("Write", write), bash("touch denied"));
+  const edit = { file_path: write.file_path, old_string: "here", new_string: "over there" };
+  const read = { file_path: join(sandbox.home, "outside.txt") };
+  sandbox.write("home/outside.txt", "Read from outside");
+  claude.model.will(bash(allowed), tool("Write", write), tool("Edit", edit), tool("Read", read), bash("touch denied"));
   const terminal = await claude.start("Make files", { tmuxSession: AGENT });
 
   for (const [name, input, shown, summary, answer] of [
     ["Bash", { command: allowed }, "touch allowed", "touch allowed", "y"],
     ["Write", write, "create notes.txt", "notes.txt", "y"],
+    ["Edit", edit, "this edit to notes.txt", "notes.txt", "y"],
+    ["Read", read, /outside\.txt[^]*1\. Yes/, "outside.txt", "y"],
     ["Bash", { command: "touch denied" }, "touch denied", "touch denied", "n"],
   ] as const) {
     await terminal.shows(shown);

@@ -18,7 +18,9 @@ pub mod reverse_lines;
 pub mod surrogates;
 mod tmux;
 mod transcript_pages;
+mod typing;
 mod unified_diff;
+mod wrapped;
 
 use std::sync::Arc;
 

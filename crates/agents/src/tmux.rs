@@ -29,6 +29,12 @@ pub struct Pane {
     _turn: OwnedMutexGuard<()>,
 }
 
+pub struct Cursor {
+    /// Counted from the top of the history.
+    pub row: usize,
+    pub columns_left: usize,
+}
+
 impl Pane {
     /// The pane in which this very session runs. Pane ids are reused, and inherited by programs started elsewhere.
     pub async fn of(session: &Session) -> Result<Self> {
@@ -80,6 +86,24 @@ impl Pane {
         Ok(self.run(&["display-message", "-p", "-t", &self.id, "#{pane_current_command}"], "").await?.trim().into())
     }
 
+    pub async fn cursor(&self) -> Result<Cursor> {
+        let format = "#{history_size} #{cursor_y} #{cursor_x} #{pane_width}";
+        let facts = self.run(&["display-message", "-p", "-t", &self.id, format], "").await?;
+        match facts.split_whitespace().flat_map(str::parse).collect::<Vec<usize>>()[..] {
+            [above, row, column, width] => Ok(Cursor { row: above + row, columns_left: width.saturating_sub(column) }),
+            _ => Err(Error::unavailable("Its tmux pane is gone")),
+        }
+    }
+
+    /// The settings of its terminal, which a program changes to read a single key or a password.
+    pub async fn modes(&self) -> Option<String> {
+        let device = self.run(&["display-message", "-p", "-t", &self.id, "#{pane_tty}"], "").await.ok()?;
+        let mut stty = command("stty");
+        stty.args([if cfg!(target_os = "linux") { "-F" } else { "-f" }, device.trim(), "-g"]).kill_on_drop(true);
+        let output = tokio::time::timeout(TMUX_TIME, stty.stdin(Stdio::null()).output()).await.ok()?.ok()?;
+        String::from_utf8(output.stdout).ok().filter(|_| output.status.success())
+    }
+
     /// The visible text, with its colours as escape codes.
     pub async fn screen(&self) -> Result<String> {
         self.run(&["capture-pane", "-p", "-e", "-t", &self.id], "").await
@@ -106,23 +130,11 @@ impl Pane {
         self.paste(&on_one_line(text), &[]).await
     }
 
-    /// Pastes the text and presses Enter. Only for a program that is known to ask for bracketed paste: any other
-    /// takes each line break for an Enter.
-    pub async fn submit(&self, text: &str) -> Result<()> {
-        self.insert(text).await?;
-        self.press("Enter").await
-    }
-
-    /// [`Self::submit`] up to its Enter, for a caller that looks at the screen once more.
+    /// Pastes the text, with no Enter. A program that does not ask for bracketed paste takes a line break for one.
     pub async fn insert(&self, text: &str) -> Result<()> {
         self.paste(&text.replace("\r\n", "\n"), &["-p"]).await?;
         tokio::time::sleep(PAUSE_BEFORE_ENTER).await;
         Ok(())
-    }
-
-    /// As [`Self::submit`], for any program: line breaks become spaces.
-    pub async fn submit_line(&self, text: &str) -> Result<()> {
-        self.submit(&on_one_line(text)).await
     }
 
     /// The text goes through stdin, so that tmux reads none of it as an option, a key's name or a separator, and

@@ -61,6 +61,15 @@ fn an_edit_of_unknown_files_and_a_loop_are_left_to_the_person() {
 }
 
 #[test]
+fn a_command_is_rated_as_the_permission_has_it() {
+    for call in [("bash", json!({ "command": "git status" })), ("read", json!({ "filePath": "a" }))] {
+        let ask = ask("bash", Some(call), json!({ "command": "rm -rf ~/Documents" }));
+        assert!(matches!(ask.subject, Subject::Command { command, .. } if command == "rm -rf ~/Documents"));
+        assert_eq!(ask.call.input["command"], "rm -rf ~/Documents");
+    }
+}
+
+#[test]
 fn a_tool_belongs_to_the_server_with_the_longest_name_that_fits() {
     let subject = |tool| ask(tool, Some((tool, json!({}))), json!({})).subject;
     assert_eq!(subject("git_hub_merge"), Subject::Mcp { server: "git.hub".into(), tool: "merge".into() });

@@ -1,5 +1,7 @@
 //! From a permission request or a question of CAM's to a request in the inbox.
 
+use std::{collections::BTreeSet, path::Path};
+
 use sayso_inbox::{
     agent::{Ask, Concern, ToolCall},
     fingerprint,
@@ -12,13 +14,17 @@ use sayso_model::{
 use serde_json::{Value, json};
 
 use super::{
+    commands,
     event::{Event, Kind, field},
     output,
     question::{self, Form, SHOWN_LINES},
+    screen,
 };
-use crate::claude_code::tools;
+use crate::claude_code::{own_rules, tools};
 
 const UNNAMED_TOOL: &str = "a tool that CAM did not name";
+const CONSENT_WORDS: [&str; 11] =
+    ["yes", "y", "allow", "approve", "run", "proceed", "continue", "ok", "是", "允许", "确认"];
 const DIRECTION_WORDS: [&str; 12] = [
     "which approach",
     "what approach",
@@ -35,8 +41,8 @@ const DIRECTION_WORDS: [&str; 12] = [
 ];
 
 /// Its delivery is left to the caller.
-pub(super) fn of(event: &Event) -> Ask {
-    let mut ask = if event.kind == Kind::PermissionRequest { permission(event) } else { waiting(event) };
+pub(super) fn of(event: &Event, cwd: Option<&Path>) -> Ask {
+    let mut ask = if event.kind == Kind::PermissionRequest { permission(event, cwd) } else { waiting(event) };
     ask.call.id = Some(uuid::Uuid::new_v4().to_string());
     ask.concerns = concerns(event, &ask);
     let consequence = "The request leaves the inbox and waits in the terminal.";
@@ -58,7 +64,7 @@ pub(super) fn repeat_key(event: &Event, ask: &Ask) -> String {
 }
 
 /// CAM passes on Claude Code's tool calls as they are.
-fn permission(event: &Event) -> Ask {
+fn permission(event: &Event, cwd: Option<&Path>) -> Ask {
     let tool = event.detail("tool_name").unwrap_or_else(|| UNNAMED_TOOL.to_owned());
     let input = Some(field(&event.data, "tool_input")).filter(|input| !input.is_null()).cloned().unwrap_or(json!({}));
     let mut subject = tools::subject(&tool, &input);
@@ -75,21 +81,38 @@ fn permission(event: &Event) -> Ask {
     let snapshot = event.snapshot.as_deref().filter(|_| tool == UNNAMED_TOOL);
     let words = event.message.clone().or_else(|| input["description"].as_str().map(str::to_owned));
     let words = words.or_else(|| snapshot.map(|snapshot| output::last_lines(snapshot, SHOWN_LINES)));
-    Ask { words, ..Ask::new(ToolCall { id: None, tool, input }, subject, choices) }
+    let also = if tool == UNNAMED_TOOL { shown_commands(event) } else { Vec::new() };
+    let call = ToolCall { id: None, tool, input };
+    let is_permission = choices.iter().any(|choice| choice.response == Approve);
+    let raised_by_own_rule = is_permission && own_rules::ask_about(&call, cwd);
+    Ask { words, also, raised_by_own_rule, ..Ask::new(call, subject, choices) }
 }
 
 fn waiting(event: &Event) -> Ask {
-    let (question, choices, commands) = match question::of(event) {
-        Form::Answer(question) => (question, vec![Choice::new(Answer, "Send answer")], Vec::new()),
-        Form::Confirmation(question) => {
-            let commands = question::named_commands(question.context.as_ref().unwrap_or(&question.text));
-            (question, vec![Choice::new(Approve, "Yes"), Choice::new(Reject, "No")], commands)
-        }
+    let (may_allow, question, choices) = match question::of(event) {
+        Form::Answer(question) => (offers_consent(&question), question, vec![Choice::new(Answer, "Send answer")]),
+        Form::Confirmation(question) => (true, question, vec![Choice::new(Approve, "Yes"), Choice::new(Reject, "No")]),
     };
     let input = if event.data == Value::Null { json!({}) } else { event.data.clone() };
     let call = ToolCall { id: None, tool: "waiting_for_input".to_owned(), input };
-    let also = commands.into_iter().map(|command| Subject::Command { command, shell: Shell::Posix }).collect();
+    let shows_a_dialog = || texts(event).any(|text| screen::Screen::of(text).asks_vaguely());
+    let also = if may_allow || shows_a_dialog() { shown_commands(event) } else { Vec::new() };
     Ask { also, ..Ask::new(call, Subject::Questions { questions: vec![question] }, choices) }
+}
+
+/// As a permission's menu does.
+fn offers_consent(question: &Question) -> bool {
+    let first_words = question.options.iter().filter_map(|option| option.label.split([' ', ',', '，']).next());
+    first_words.map(str::to_lowercase).any(|word| CONSENT_WORDS.contains(&word.as_str()))
+}
+
+fn texts(event: &Event) -> impl Iterator<Item = &str> {
+    [&event.message, &event.snapshot].into_iter().flatten().map(String::as_str)
+}
+
+fn shown_commands(event: &Event) -> Vec<Subject> {
+    let commands: BTreeSet<String> = texts(event).flat_map(commands::in_prompt).collect();
+    commands.into_iter().map(|command| Subject::Command { command, shell: Shell::Posix }).collect()
 }
 
 fn concerns(event: &Event, ask: &Ask) -> Vec<Concern> {
@@ -113,7 +136,8 @@ fn concerns(event: &Event, ask: &Ask) -> Vec<Concern> {
 }
 
 fn asks_for_a_direction(event: &Event, ask: &Ask) -> bool {
-    let shown = event.snapshot.as_deref().map(|snapshot| output::last_lines(snapshot, SHOWN_LINES));
+    let rows = event.snapshot.as_deref().map(|snapshot| screen::rows(snapshot.trim_end()));
+    let shown = rows.map(|rows| rows[rows.len().saturating_sub(SHOWN_LINES)..].join("\n"));
     let own = ["description", "command", "prompt"].map(|key| ask.call.input[key].as_str());
     [event.message.as_deref(), shown.as_deref()].into_iter().chain(own).flatten().any(|text| {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();

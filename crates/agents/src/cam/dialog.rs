@@ -7,13 +7,12 @@ use std::ops::{Range, RangeInclusive};
 
 use sayso_model::{Request, Subject};
 
-use super::screen::{Divider, Line, Screen, squash};
+use super::{
+    frame::{announces, announces_a_command, is_frame},
+    screen::{Divider, Line, Screen, squash, unboxed},
+};
+use crate::wrapped::rest_before;
 
-/// The words with which prompts frame a command. Any other word on its lines makes it another command.
-const FRAME: &str = "a allow an approval approve ask asks bash command confirm continue do execute execution following \
-                     go i is it like may n no of ok permission proceed required requires run running shell should \
-                     the this to tool use want wants would y yes you 执行 运行 允许 是否 是否允许 是否继续 拒绝 回复 命令";
-const FRAME_MARKS: &str = ":：?？()[]/`'\"$,.";
 /// Enough of an edit's new text to tell it from another edit of the same file.
 const EXCERPT: usize = 16;
 
@@ -33,9 +32,9 @@ impl<'a> Call<'a> {
 
     pub fn is_asked_on(&self, screen: &Screen) -> bool {
         if let Subject::Command { command, .. } = self.subject {
-            return self.command_is_asked(&squash(command), screen);
+            return self.command_is_asked(command, screen);
         }
-        let Some(question) = screen.lines.iter().rposition(Line::asks) else { return false };
+        let Some(question) = screen.question() else { return false };
         let dialog = &screen.lines[dialog_start(screen, question).unwrap_or(question.saturating_sub(1))..=question];
         let whole: String = dialog.iter().map(|line| line.squashed.as_str()).collect();
         let names = |name: &str| dialog.iter().any(|line| has_word(&line.text, name));
@@ -53,23 +52,73 @@ impl<'a> Call<'a> {
             }
             _ => false,
         };
-        is_named && screen.only_waits_from(question + 1, |_| false)
+        is_named && self.is_of_its_kind(screen, question) && screen.only_waits_from(question + 1, |_| false)
     }
 
     /// The screen names the call, in a layout in which [`Self::is_asked_on`] cannot find it.
     pub fn is_only_mentioned_on(&self, screen: &Screen) -> bool {
-        let name = match self.subject {
-            Subject::Command { command, .. } => command.as_str(),
-            Subject::Edit { path } | Subject::Read { path } => path.rsplit('/').next().unwrap_or(path),
-            Subject::Web { target } => target,
-            _ => "",
+        let prompt = &screen.lines[screen.prompt_start()..];
+        let mentions = |name: &str| screen.content_from(screen.prompt_start()).contains(&squash(name));
+        let is_mentioned = match self.subject {
+            Subject::Command { command, .. } => {
+                let is_all_of_it = |before: &str, after: &str| {
+                    !before.contains([';', '&', '|']) && (after.starts_with(". ") || after == "." || closes(after))
+                };
+                last_block(prompt, command, is_all_of_it).is_some()
+            }
+            Subject::Edit { path } | Subject::Read { path } => mentions(path.rsplit('/').next().unwrap_or(path)),
+            Subject::Web { target } => mentions(target),
+            _ => true,
         };
-        !self.is_asked_on(screen) && screen.prompt().contains(&squash(name))
+        is_mentioned && !self.is_asked_on(screen) && !self.is_contradicted_by(screen)
+    }
+
+    /// The prompt is plainly about a command, and this call is not that one.
+    pub fn is_contradicted_by(&self, screen: &Screen) -> bool {
+        let prompt = &screen.lines[screen.prompt_start()..];
+        let is_about_a_command = prompt.iter().any(|line| announces_a_command(&line.text));
+        match self.subject {
+            Subject::Command { command, .. } => {
+                let mut fences = prompt.iter().enumerate().filter(|(_, line)| line.above == Divider::Dashed);
+                let (Some((first, _)), Some((end, _))) = (fences.next(), fences.next_back()) else { return false };
+                is_about_a_command && !reads_as(command, prompt[first..end].iter().map(|line| line.text.as_str()))
+            }
+            Subject::Tool { .. } if self.input.as_object().is_none_or(serde_json::Map::is_empty) => false,
+            _ => is_about_a_command && !self.is_asked_on(screen),
+        }
+    }
+
+    /// A command names files and addresses too, so the dialog's title or question must name this kind of tool.
+    fn is_of_its_kind(&self, screen: &Screen, question: usize) -> bool {
+        let (kind, name) = match self.subject {
+            Subject::Read { path } => ("read reading search 读取".to_owned(), path),
+            Subject::Edit { path } => ("create edit modify overwrite update write 编辑 写入 修改".to_owned(), path),
+            Subject::Web { target } => ("fetch search web webfetch websearch 访问".to_owned(), target),
+            Subject::Mcp { tool, .. } | Subject::Tool { name: tool } => (format!("mcp tool {tool}"), tool),
+            _ => return false,
+        };
+        let names_kind = |at: usize| {
+            let words = screen.lines[at].text.split([' ', '(', ')', '`', '\'', '"', '?', '？']);
+            let is_name = |word: &str| name.ends_with(&format!("/{word}")) || name.split(' ').any(|part| part == word);
+            let others: Vec<&str> =
+                words.filter(|word| !is_name(word) || (word == name && kind.ends_with(word))).collect();
+            announces(&kind, &others.join(" "))
+        };
+        let start = dialog_start(screen, question);
+        let title = start.unwrap_or(question.saturating_sub(1));
+        let is_a_title = start.is_some() || self.starts_a_block(&screen.lines, title);
+        let around = &screen.lines[start.unwrap_or(title.saturating_sub(1))..=question];
+        // Claude Code's dialog for a search of the web has the title of any tool's.
+        let is_a_web_search = matches!(self.subject, Subject::Web { .. })
+            && screen.lines[title].text == "Tool use"
+            && screen.lines[title + 1..].first().is_some_and(|line| line.text.starts_with("Web Search("));
+        !around.iter().any(|line| announces_a_command(&line.text))
+            && ((is_a_title && names_kind(title)) || names_kind(question) || is_a_web_search)
     }
 
     fn command_is_asked(&self, command: &str, screen: &Screen) -> bool {
         let lines = &screen.lines;
-        let Some(block) = last_block(lines, command) else { return false };
+        let Some(block) = last_block(lines, command, is_framed) else { return false };
         let (first, last) = (*block.start(), *block.end());
         let is_known = |at: usize| self.explains(&lines[at]);
         let all_known = |mut range: Range<usize>| range.all(is_known);
@@ -128,19 +177,28 @@ fn dialog_start(screen: &Screen, question: usize) -> Option<usize> {
     (!lines[start..].iter().any(|line| line.text.starts_with(['●', '⏺', '❯']))).then_some(start)
 }
 
-fn is_frame(text: &str) -> bool {
-    let mut words = text.split(|mark: char| mark.is_whitespace() || FRAME_MARKS.contains(mark));
-    words.all(|word| squash(word).is_empty() || FRAME.split(' ').any(|known| known.eq_ignore_ascii_case(word)))
-}
-
 fn has_word(text: &str, word: &str) -> bool {
     let separates = |mark: Option<char>| mark.is_none_or(|mark| mark.is_whitespace() || "()`'\"?:,".contains(mark));
     text.match_indices(word)
         .any(|(at, _)| separates(text[..at].chars().next_back()) && separates(text[at + word.len()..].chars().next()))
 }
 
-/// The last lines that hold all of the command and nothing but a frame beside it.
-fn last_block(lines: &[Line], command: &str) -> Option<RangeInclusive<usize>> {
+fn closes(after: &str) -> bool {
+    after.is_empty() || after.trim_start().starts_with(['?', '？', ')', '(', '[', '`', '\'', '"'])
+}
+
+fn is_framed(before: &str, after: &str) -> bool {
+    closes(after) && is_frame(before) && is_frame(after)
+}
+
+fn reads_as<'a>(command: &str, rows: impl Iterator<Item = &'a str>) -> bool {
+    let command = command.lines().map(unboxed).collect::<Vec<_>>().join("\n");
+    rest_before(&command, &rows.collect::<Vec<_>>()) == Some(false)
+}
+
+/// The last lines that hold all of the command, with something before and after it that `fits`.
+fn last_block(lines: &[Line], command: &str, fits: impl Fn(&str, &str) -> bool) -> Option<RangeInclusive<usize>> {
+    let squashed = squash(command);
     // Each kept character of the screen, with its line and its place in that line's text.
     let mut places = Vec::new();
     let mut whole = String::new();
@@ -151,12 +209,15 @@ fn last_block(lines: &[Line], command: &str) -> Option<RangeInclusive<usize>> {
             whole.push(mark);
         }
     }
-    whole.rmatch_indices(command).filter(|_| !command.is_empty()).find_map(|(at, _)| {
-        let ((first, start), (last, end)) = (places[at], places[at + command.len() - 1]);
+    whole.rmatch_indices(&squashed).filter(|_| !squashed.is_empty()).find_map(|(at, _)| {
+        let ((first, start), (last, end)) = (places[at], places[at + squashed.len() - 1]);
         let (before, after) = (&lines[first].text[..start], &lines[last].text[end + 1..]);
-        let is_set_off = (before.is_empty() || before.ends_with([' ', ':', '：', '(', '`', '\'', '"']))
-            && (after.is_empty() || after.trim_start().starts_with(['?', '？', ')', '(', '[', '`', '\'', '"']));
+        let is_set_off = before.is_empty() || before.ends_with([' ', ':', '：', '(', '`', '\'', '"']);
         let is_answered = after.contains(['?', '[']) && !lines[last].asks();
-        (is_set_off && !is_answered && is_frame(before) && is_frame(after)).then_some(first..=last)
+        let rows = (first..=last).map(|at| {
+            let text = &lines[at].text;
+            &text[if at == first { start } else { 0 }..if at == last { end + 1 } else { text.len() }]
+        });
+        (is_set_off && !is_answered && fits(before, after) && reads_as(command, rows)).then_some(first..=last)
     })
 }

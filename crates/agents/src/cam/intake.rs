@@ -123,7 +123,7 @@ impl Intake {
         let snapshot = event.snapshot.take();
         event.snapshot = snapshot.as_deref().map(|snapshot| self.without_answers(snapshot));
         event.message = event.message.as_deref().map(|message| self.without_answers(message));
-        let mut ask = cards::of(event);
+        let mut ask = cards::of(event, facts.cwd.as_deref().map(Path::new));
         let question = match &ask.subject {
             Subject::Questions { questions } if event.kind == Kind::PermissionRequest => Some(&questions[0].text),
             Subject::Questions { .. } => event.message.as_ref().or(event.snapshot.as_ref()),

@@ -4,18 +4,22 @@
 
 mod cam_serve;
 mod cards;
+mod commands;
 mod connections;
 mod dialog;
 mod envelope;
 mod event;
 mod files;
+mod frame;
 mod gateway;
 mod install;
 mod intake;
 mod keys;
+mod line;
 mod news;
 mod options;
 mod output;
+mod passage;
 mod question;
 mod replies;
 mod route;

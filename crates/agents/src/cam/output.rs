@@ -1,30 +1,37 @@
-//! A terminal's text, made fit to read.
+//! A terminal's text, made fit to read. What is left out here is left out for the eye only: `screen` has all of it.
 
-use crate::escapes::without_escapes;
+use super::screen;
 
 const LONGEST_LINE: usize = 1_000;
+const SPINNERS: [char; 5] = ['✻', '✽', '✶', '✳', '✢'];
+const UNITS: [&str; 14] = ["b", "kb", "mb", "gb", "kib", "mib", "gib", "k", "m", "s", "ms", "h", "it", "eta"];
 
-/// The lines as they were left on screen, without escape codes, spinners and progress bars.
-pub(super) fn lines(raw: &str) -> Vec<String> {
-    let plain = without_escapes(raw);
-    let redrawn = plain.lines().map(|line| line.rsplit('\r').find(|part| !part.is_empty()).unwrap_or_default());
-    redrawn.filter(|line| !shows_progress(line)).map(|line| line.trim_end().to_owned()).collect()
-}
-
+/// Without escape codes, spinners and progress bars.
 pub(super) fn last_lines(raw: &str, count: usize) -> String {
-    let lines = lines(raw);
+    let mut lines = screen::rows(raw);
+    lines.retain(|line| !is_only_progress(line));
     let end = lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1);
     let kept = lines[end.saturating_sub(count)..end].iter().skip_while(|line| line.is_empty());
     kept.map(|line| sayso_model::text::shorten(line, LONGEST_LINE)).collect::<Vec<_>>().join("\n")
 }
 
-fn shows_progress(line: &str) -> bool {
-    let is_spinner = |mark: char| matches!(mark, '\u{2801}'..='\u{28FF}' | '✻' | '✽' | '✶' | '✳' | '✢' | '◐'..='◓');
-    let is_block = |mark: &char| matches!(mark, '\u{2588}'..='\u{258F}' | '░' | '▒' | '▓' | '▰' | '▱' | '■' | '□');
+pub(super) fn is_spinner(mark: char) -> bool {
+    matches!(mark, '\u{2801}'..='\u{28FF}' | '◐'..='◓') || SPINNERS.contains(&mark)
+}
+
+/// A bar with its figures, or a spinner with plain words. A command can hold a bar too.
+pub(super) fn is_only_progress(line: &str) -> bool {
+    if let Some(caption) = line.trim_start().strip_prefix(is_spinner) {
+        return !caption.contains(|mark: char| mark.is_ascii_punctuation() && !".,:()%'".contains(mark));
+    }
+    let is_block = |mark: char| matches!(mark, '\u{2588}'..='\u{258F}' | '░' | '▒' | '▓' | '▰' | '▱' | '■' | '□');
     let is_bar = |inside: &str| {
         inside.len() >= 5 && inside.contains(['=', '#', '>']) && inside.chars().all(|mark| "=#>-. ".contains(mark))
     };
-    let has_bar = line.split(['[', '|']).skip(1).any(|rest| is_bar(rest.split(']').next().unwrap_or(rest)));
-    let is_measured = line.contains('%') && ["━━━", "#####", "====="].iter().any(|bar| line.contains(bar));
-    line.trim_start().starts_with(is_spinner) || has_bar || is_measured || line.chars().filter(is_block).count() >= 4
+    let has_bar = line.split(['[', '|']).skip(1).any(|rest| is_bar(rest.split(']').next().unwrap_or(rest)))
+        || (line.contains('%') && ["━━━", "#####", "====="].iter().any(|bar| line.contains(bar)))
+        || line.matches(is_block).count() >= 4;
+    let is_figure = |mark: char| mark.is_ascii_digit() || is_block(mark) || " []()|=#<>-.,:%/━╸╺".contains(mark);
+    let mut words = line.split(is_figure).filter(|word| !word.is_empty());
+    has_bar && !line.contains(" /") && words.all(|word| UNITS.contains(&word.to_lowercase().as_str()))
 }

@@ -8,6 +8,7 @@ use super::{
     output,
     screen::Screen,
 };
+use crate::escapes::without_escapes;
 
 pub(super) const SHOWN_LINES: usize = 20;
 const LONGEST_DATA: usize = 4_000;
@@ -36,9 +37,11 @@ pub(super) enum Form {
 pub(super) fn of(event: &Event) -> Form {
     let snapshot = event.snapshot.as_deref().map(Screen::of);
     let menu = snapshot.as_ref().and_then(Screen::menu);
-    let last_line = snapshot.as_ref().and_then(|screen| screen.lines.iter().rfind(|line| !line.is_empty_prompt()));
+    let last_line = snapshot.as_ref().and_then(|screen| {
+        screen.lines.iter().rfind(|line| !line.is_empty_prompt() && !output::is_only_progress(&line.text))
+    });
     let last_line = last_line.map_or("", |line| line.text.as_str());
-    let message = event.message.as_deref().map(|message| output::last_lines(message, usize::MAX));
+    let message = event.message.as_deref().map(|message| whole(message));
     let mut question = match message.as_deref().filter(|message| !message.is_empty()) {
         Some(message) => Question { text: message.to_owned(), ..Question::default() },
         None => unread(event),
@@ -66,6 +69,12 @@ pub(super) fn of(event: &Event) -> Form {
     }
     question.secret = question.options.is_empty() && (asks_for_a_secret(asked) || asks_for_a_secret(last_line));
     Form::Answer(question)
+}
+
+/// Nothing is left out of a message but its escape codes.
+fn whole(message: &str) -> String {
+    let plain = without_escapes(message);
+    plain.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned()
 }
 
 fn unread(event: &Event) -> Question {
@@ -130,20 +139,4 @@ fn asks_for_a_secret(text: &str) -> bool {
     words.any(|word| SECRET_WORDS.split(' ').any(|known| known == word))
         || SECRET_PHRASES.iter().any(|phrase| spaced.contains(phrase))
         || text.contains("_key")
-}
-
-/// The commands that a confirmation names: in backticks, after `$ `, or after “run”.
-pub(super) fn named_commands(text: &str) -> Vec<String> {
-    let named = text.lines().flat_map(|line| {
-        let line = line.trim();
-        let quoted: Vec<&str> = line.split('`').skip(1).step_by(2).collect();
-        let lower = line.to_ascii_lowercase();
-        let verbs = ["run: ", "run ", "execute: ", "execute ", "command: ", "执行: ", "执行 ", "运行 "];
-        let after_verb = verbs.iter().find_map(|verb| {
-            let at = lower.find(verb).filter(|at| !lower[..*at].ends_with(|mark: char| mark.is_ascii_alphabetic()))?;
-            line[at + verb.len()..].split(['?', '？']).next()
-        });
-        if quoted.is_empty() { Vec::from_iter(line.strip_prefix("$ ").or(after_verb)) } else { quoted }
-    });
-    named.map(str::trim).filter(|command| !command.is_empty()).take(16).map(str::to_owned).collect()
 }

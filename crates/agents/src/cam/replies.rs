@@ -14,14 +14,12 @@ use super::{
     dialog::Call,
     files::Record,
     keys::{Keys, Reply},
+    line::{check_is_taken_as_text, type_line},
     route::{HISTORY_LINES, Route},
-    screen::Screen,
+    screen::{self, Screen},
     sought::Sought,
 };
-use crate::{
-    claude_code::terminal::{COMMAND_MARKS, shows_an_empty_prompt},
-    tmux::Pane,
-};
+use crate::tmux::Pane;
 
 /// A hook's event comes before its prompt, and a rule answers at once.
 const TIME_TO_APPEAR: chrono::Duration = chrono::Duration::seconds(10);
@@ -93,12 +91,13 @@ async fn answer(pane: &Pane, screen: &Screen, reply: &Reply<'_>) -> Result<()> {
     };
     pane.type_keys(&key).await?;
     // An Enter too many would answer the next prompt, so only a menu that has plainly waited for one gets it.
-    let (before, deadline) = (screen.content(), Instant::now() + TIME_TO_REACT);
+    let prompt = |screen: &Screen| screen.content_from(screen.prompt_start());
+    let (before, deadline) = (prompt(screen), Instant::now() + TIME_TO_REACT);
     loop {
         sleep(LOOK_EVERY).await;
         let Ok(now) = read(pane).await else { return Ok(()) };
-        let has_echoed = now.content() == format!("{before}{key}");
-        if !has_echoed && now.content() != before {
+        let has_echoed = prompt(&now) == format!("{before}{key}");
+        if !has_echoed && prompt(&now) != before {
             return Ok(());
         }
         let is_under_cursor = now.menu().into_iter().flatten().any(|option| option.has_cursor && option.key == key);
@@ -109,16 +108,6 @@ async fn answer(pane: &Pane, screen: &Screen, reply: &Reply<'_>) -> Result<()> {
             (false, false) => {}
         }
     }
-}
-
-async fn type_line(pane: &Pane, screen: &Screen, text: &str) -> Result<()> {
-    if screen.has_input_box && text.starts_with(COMMAND_MARKS) {
-        return Err(Error::unavailable("Its terminal would take this text for a command"));
-    }
-    if screen.has_draft && !shows_an_empty_prompt(&pane.screen().await?) {
-        return Err(Error::unavailable("Something is already typed in its terminal"));
-    }
-    pane.submit_line(text).await
 }
 
 /// False if the terminal does not show the request.
@@ -137,7 +126,7 @@ async fn answer_through_cam(
         return Ok(false);
     }
     match reply.keys_for(&screen)? {
-        Keys::Line(text) if screen.has_draft || (screen.has_input_box && text.starts_with(COMMAND_MARKS)) => {
+        Keys::Line(text) if screen.has_draft || check_is_taken_as_text(&screen, &text).is_err() => {
             Err(Error::unavailable("its terminal would not take the text as it is"))
         }
         Keys::Line(text) => cam.submit(&text).await.map(|()| true),
@@ -166,6 +155,9 @@ pub(super) async fn send(session: &Session, text: &str) -> Result<Steered> {
     if !screen.has_input_box && (!shows_a_prompt || SHELLS.contains(&pane.program().await?.as_str())) {
         return Err(Error::unavailable("Its terminal shows no empty prompt"));
     }
+    if screen.is_busy {
+        return Err(Error::unavailable("Its terminal is busy"));
+    }
     type_line(&pane, &screen, text).await?;
     Ok(Steered::by(Way::Terminal, "Typed into its terminal, as your own prompt."))
 }
@@ -176,9 +168,7 @@ pub(super) async fn interrupt(session: &Session) -> Result<Steered> {
         Route::ThroughCam(no_tmux) => return Err(no_tmux),
         Route::Team(_) => return Err(Error::unavailable("A team member's inbox cannot stop it")),
     };
-    let text = pane.text().await?.to_lowercase();
-    let mut bottom = text.trim_end().lines().rev().take(8);
-    if !bottom.any(|line| line.contains("esc to interrupt") || line.contains("esc to cancel")) {
+    if !screen::offers_to_stop(&screen::rows(&pane.text().await?)) {
         return Err(Error::unavailable("Its terminal shows no turn that Esc would stop"));
     }
     pane.press("Escape").await?;

@@ -5,10 +5,11 @@ mod edit_preview;
 mod events;
 mod hook_entries;
 pub mod install;
+pub(crate) mod own_rules;
 mod replies;
 pub mod sample;
 mod status_file;
-pub(crate) mod terminal;
+mod terminal;
 pub mod tools;
 pub mod transcript;
 

@@ -7,6 +7,10 @@ use sayso_model::{ProcessId, Session};
 
 /// In a session's environment: the process of the terminal that shows it, under the daemon.
 const CLIENT: &str = "CODEX_CLIENT";
+/// The options that take no value. An unknown one is taken to have one, so that in doubt a prompt is not hidden.
+const SWITCHES: &str = "--approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox \
+                        --dangerously-bypass-hook-trust --full-auto --no-alt-screen --no-daemon --oss --search \
+                        --strict-config --worktree --yolo";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -27,17 +31,31 @@ impl Role {
     fn of_line(line: &[String]) -> Option<Self> {
         let (program, arguments) = line.split_first()?;
         Path::new(program).file_name()?.to_str().filter(|name| name.starts_with("codex"))?;
-        let has = |word: &str| arguments.iter().any(|argument| argument == word);
-        Some(match has("app-server") {
-            true if arguments.iter().any(|argument| argument.contains("unix://")) => Self::Daemon,
-            true => Self::PrivateServer,
-            false if has("exec") || has("e") || has("review") => Self::Unattended,
-            false => Self::Terminal,
+        Some(match subcommand(arguments) {
+            Some("app-server") if arguments.iter().any(|argument| argument.contains("unix://")) => Self::Daemon,
+            Some("app-server") => Self::PrivateServer,
+            Some("exec" | "e" | "review") => Self::Unattended,
+            _ => Self::Terminal,
         })
     }
 
     pub fn is_server(self) -> bool {
         matches!(self, Self::Daemon | Self::PrivateServer)
+    }
+}
+
+/// The first argument that is neither an option nor an option's value.
+fn subcommand(arguments: &[String]) -> Option<&str> {
+    let mut arguments = arguments.iter().map(String::as_str).peekable();
+    loop {
+        let argument = arguments.next().filter(|argument| *argument != "--")?;
+        let has_its_value = argument.contains('=') || (!argument.starts_with("--") && argument.len() > 2);
+        let values = match argument {
+            _ if !argument.starts_with('-') => return Some(argument),
+            "-i" | "--image" => usize::MAX,
+            _ => usize::from(!has_its_value && !SWITCHES.split(' ').any(|switch| switch == argument)),
+        };
+        std::iter::from_fn(|| arguments.next_if(|value| !value.starts_with('-'))).take(values).for_each(drop);
     }
 }
 
@@ -81,4 +99,27 @@ pub(super) fn unknown_terminal() -> BTreeMap<String, String> {
 
 pub(super) fn client_of(session: &Session) -> Option<ProcessId> {
     serde_json::from_str(session.environment.get(CLIENT)?).ok().filter(|client| process::is_alive(*client))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_subcommand_decides_the_role() {
+        for (line, role) in [
+            ("codex --profile review", Role::Terminal),
+            ("codex -C e --no-daemon", Role::Terminal),
+            ("codex -p app-server", Role::Terminal),
+            ("codex resume review", Role::Terminal),
+            ("codex -i a.png e", Role::Terminal),
+            ("codex -- exec", Role::Terminal),
+            ("codex exec app-server", Role::Unattended),
+            ("codex --oss -c a=b --model=m -pwork review", Role::Unattended),
+            ("codex -c a=b app-server --listen unix://", Role::Daemon),
+        ] {
+            let words: Vec<String> = line.split(' ').map(str::to_owned).collect();
+            assert!(Role::of_line(&words) == Some(role), "{line}");
+        }
+    }
 }

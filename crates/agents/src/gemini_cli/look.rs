@@ -4,6 +4,7 @@ use sayso_model::Question;
 use serde::{Deserialize, Serialize};
 
 use super::dialog::{Dialog, bare};
+use crate::wrapped::rest_before;
 
 /// A dialog cuts a long question at its end, so the start has to do.
 const OPENING_CHARACTERS: usize = 60;
@@ -136,14 +137,6 @@ fn whole_or_cut(rows: &[&str], unshown: impl Fn(&[&str]) -> Option<bool>) -> Lik
 
 fn marks_hidden_lines(row: &str) -> bool {
     row.starts_with("... ") && row.contains(" hidden")
-}
-
-/// A row may end at a space or in the middle of a word. Within a row, spaces count.
-fn rest_before(command: &str, rows: &[&str]) -> Option<bool> {
-    let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let command = spaced(command);
-    let rest = rows.iter().rev().try_fold(command.as_str(), |rest, row| rest.trim_end().strip_suffix(&spaced(row)))?;
-    Some(!rest.is_empty())
 }
 
 /// A row starts with a line number and a sign, unless it continues the one above.

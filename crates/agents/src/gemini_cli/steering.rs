@@ -5,14 +5,15 @@ use std::time::Duration;
 use sayso_model::{Error, Result, Session, SessionStatus};
 
 use super::{dialog::Dialog, screen};
-use crate::tmux::Pane;
+use crate::{
+    tmux::Pane,
+    typing::{self, InputLine, Sight},
+};
 
 const EMPTY_INPUT: &str = "Type your message";
 const RUNNING: &str = "(esc to cancel";
 /// The input line, and what is drawn around it.
 const FOOT_LINES: usize = 14;
-/// At the start of a prompt these run a shell command or a slash command, or open the help.
-const COMMAND_MARKS: [char; 3] = ['!', '/', '?'];
 /// Sooner, a second Esc would offer to rewind the conversation.
 const BETWEEN_ESCAPES: Duration = Duration::from_millis(700);
 const MOST_ESCAPES: usize = 12;
@@ -39,9 +40,7 @@ pub(super) async fn interrupt(session: &Session) -> Result<()> {
 
 pub(super) async fn type_prompt(session: &Session, text: &str) -> Result<()> {
     let pane = Pane::of(session).await?;
-    if text.trim_start().starts_with(COMMAND_MARKS) {
-        return Err(Error::unavailable("Its terminal would take this text for a command"));
-    }
+    InputLine::GEMINI_CLI.check_is_no_command(text)?;
     // During a turn a dialog could come up at any moment, and take the Enter for a yes.
     if session.status != SessionStatus::Idle {
         return Err(Error::unavailable("Its terminal is busy"));
@@ -51,14 +50,21 @@ pub(super) async fn type_prompt(session: &Session, text: &str) -> Result<()> {
     if !screen::until(&pane, "Its terminal is busy", at_rest).await? {
         return Err(Error::unavailable("Something is already typed or open in its terminal"));
     }
+    let look = || async { Ok(sight_of(text, &pane.text().await?)) };
     // Without the space, Enter would complete an `@file`, or make a line break of a `\`.
-    pane.insert(&format!("{} ", text.trim_end())).await?;
-    let has_arrived =
-        |screen: &str| (Dialog::on(screen).is_none() && !input(screen).is_some_and(is_empty)).then_some(());
-    screen::until(&pane, "The text did not appear in its terminal, so it was not sent", has_arrived).await?;
-    pane.press("Enter").await?;
+    typing::submit(&pane, &format!("{} ", text.trim_end()), look).await?;
     let was_taken = |screen: &str| (Dialog::on(screen).is_some() || input(screen).is_some_and(is_empty)).then_some(());
     screen::until(&pane, "The text is typed in its terminal, but was not taken as a prompt", was_taken).await
+}
+
+fn sight_of(text: &str, screen: &str) -> Sight {
+    if Dialog::on(screen).is_some() || (is_running(screen) && !text.contains(RUNNING)) {
+        return Sight::Other;
+    }
+    // A long text pushes the mark of the input line out of the foot.
+    let last_word = text.split_whitespace().last().unwrap_or_default();
+    let shows_its_end = || foot(screen).any(|line| line.split_whitespace().any(|word| word == last_word));
+    if input(screen).map_or_else(shows_its_end, |input| !is_empty(input)) { Sight::Waits } else { Sight::NotYet }
 }
 
 fn foot(screen: &str) -> impl Iterator<Item = &str> {

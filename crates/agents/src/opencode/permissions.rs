@@ -37,9 +37,18 @@ impl Permission {
     fn call(&self) -> (&str, &Value) {
         match (&self.call, self.metadata["tool"].as_str()) {
             (_, Some(tool)) if self.permission == "doom_loop" => (tool, &self.metadata["input"]),
+            // The call is found by an id, which some providers repeat. The permission's own command is what would run.
+            (Some(call), _) if self.is_for_another_command_than(call) => (tools::SHELL, &self.metadata),
             (Some(call), _) => (&call.tool, &call.input),
             (None, _) => (&self.permission, &self.metadata),
         }
+    }
+
+    fn is_for_another_command_than(&self, call: &Call) -> bool {
+        let (command, is_shell) = (&self.metadata["command"], call.tool == tools::SHELL);
+        command.is_string()
+            && (is_shell || self.permission == tools::SHELL)
+            && !(is_shell && call.input["command"] == *command)
     }
 
     pub fn workdir(&self) -> Option<&str> {

@@ -61,6 +61,20 @@ pub fn command(agent: &str, command: &str) -> Value {
     bare(agent, "permission_request", data, json!({ "risk_level": "LOW" }))
 }
 
+/// As Claude Code draws it, below its log of an earlier call.
+pub fn dialog(command: &str) -> String {
+    let (solid, dashed) = ("─".repeat(60), "╌".repeat(60));
+    let menu = " ❯ 1. Yes\n   2. Yes, and don't ask again\n   3. No\n\n tab to amend · esc to cancel\n";
+    let log = "● Checking\n  ⎿  $ git status\n";
+    format!(
+        "{log}\n{solid}\n Bash command\n Run shell command\n\n{dashed}\n {command}\n{dashed}\n\n Do you want to proceed?\n{menu}"
+    )
+}
+
+/// Takes one key, as a menu does, and then whole lines.
+pub const MENU: &str =
+    "stty -icanon -echo; touch \"$1.armed\"; head -c 1 >\"$1.key\"; echo Taken; stty icanon; exec cat >>\"$1.typed\"";
+
 impl Cam {
     /// An inbox that is running, and to which CAM is not connected yet.
     pub fn apart() -> Self {

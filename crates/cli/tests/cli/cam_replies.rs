@@ -5,25 +5,11 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::{Value, json};
 
 use crate::{
-    cam_harness::{Cam, WAITING, bare, cam_sample, command, envelope, question},
+    cam_harness::{Cam, MENU, WAITING, bare, cam_sample, command, dialog, envelope, question},
     harness::until,
 };
 
 const NAME: &str = "What should it be called?";
-
-/// As Claude Code draws it, below its log of an earlier call.
-fn dialog(command: &str) -> String {
-    let (solid, dashed) = ("─".repeat(60), "╌".repeat(60));
-    let menu = " ❯ 1. Yes\n   2. Yes, and don't ask again\n   3. No\n\n tab to amend · esc to cancel\n";
-    let log = "● Checking\n  ⎿  $ git status\n";
-    format!(
-        "{log}\n{solid}\n Bash command\n Run shell command\n\n{dashed}\n {command}\n{dashed}\n\n Do you want to proceed?\n{menu}"
-    )
-}
-
-/// Takes one key, as a menu does, and then whole lines.
-const MENU: &str =
-    "stty -icanon -echo; touch \"$1.armed\"; head -c 1 >\"$1.key\"; echo Taken; stty icanon; exec cat >>\"$1.typed\"";
 
 #[test]
 fn each_samples_reply_arrives_in_its_pane_even_after_a_restart() {

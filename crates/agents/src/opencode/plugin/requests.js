@@ -3,7 +3,7 @@
 /** @import { Outbox } from "./outbox.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Asked, Call, Fate, Http, Order, Output, Part, Receipt } from "./types.js" */
-/** @typedef {{ asked: Asked, session: Session, callId: string, fate?: Fate, inSayso?: boolean, order?: Order }} Pending */
+/** @typedef {{ asked: Asked, session: Session, key: string, callId: string, fate?: Fate, inSayso?: boolean, order?: Order }} Pending */
 
 import { pause } from "./link.js";
 import { isRaisedByOwnRule } from "./rules.js";
@@ -17,11 +17,11 @@ const DENIED = "The user denied this tool call.";
 export class Requests {
   /** @type {string[]} */
   mcpServers = [];
-  /** The tool calls that are running, which say more than a permission does. @type {Map<string, Call>} */
-  calls = new Map();
+  /** By `keyOf`: the running calls, which say more than a permission does. @type {Map<string, Call>} */
+  #calls = new Map();
   /** @type {Map<string, Pending>} */
   #pending = new Map();
-  /** By call id: those that Sayso allowed, and whose outcome it awaits. @type {Map<string, Session>} */
+  /** By `keyOf`: those that Sayso allowed, and whose outcome it awaits. @type {Map<string, Pending>} */
   #allowed = new Map();
 
   /**
@@ -34,18 +34,30 @@ export class Requests {
   }
 
   /**
+   * @param {string} sessionId
+   * @param {string} callId
+   * @param {Call} call
+   */
+  callBegan(sessionId, callId, call) {
+    this.#calls.set(keyOf(sessionId, callId), call);
+  }
+
+  /**
    * @param {Session} session
    * @param {Asked} asked
    */
   async asked(session, asked) {
     if (UNATTENDED) return;
+    const ownId = asked.tool?.callID ?? asked.id;
+    const key = keyOf(session.id, ownId);
+    // In Sayso, a subagent's calls are among those of its root.
     /** @type {Pending} */
-    const request = { asked, session, callId: asked.tool?.callID ?? asked.id };
+    const request = { asked, session, key, callId: session === session.root ? ownId : key };
     this.#pending.set(asked.id, request);
-    const call = this.calls.get(request.callId);
+    const call = this.#calls.get(key);
     const [ownRule] = await Promise.all([isRaisedByOwnRule(this.http, session, asked), pause(SETTLING_MS)]);
     if (!this.#pending.has(asked.id)) return;
-    this.#allowed.delete(request.callId);
+    this.#allowed.delete(key);
     const type = asked.permission === undefined ? "question" : "permission";
     const about = { call_id: request.callId, call, own_rule: ownRule, mcp_servers: this.mcpServers };
     this.outbox.post(asked.id, {
@@ -80,15 +92,17 @@ export class Requests {
   }
 
   /** @param {Part} part */
-  callChanged({ callID = "", state }) {
+  callChanged({ sessionID, callID = "", state }) {
     if (state?.status !== "completed" && state?.status !== "error") return;
-    const session = this.#allowed.get(callID);
-    this.calls.delete(callID);
-    this.#allowed.delete(callID);
+    const key = keyOf(sessionID, callID);
+    const allowed = this.#allowed.get(key);
+    this.#calls.delete(key);
+    this.#allowed.delete(key);
+    if (!allowed) return;
     const exit = state.metadata?.exit;
     const failure = exit === null ? "The command was cut short" : exit ? `Exit code ${exit}` : undefined;
-    const ended = { type: "call_ended", call_id: callID, error: state.error ?? failure };
-    if (session) this.outbox.post(callID, { event: session.says(ended) });
+    const ended = { type: "call_ended", call_id: allowed.callId, error: state.error ?? failure };
+    this.outbox.post(key, { event: allowed.session.says(ended) });
   }
 
   /**
@@ -130,14 +144,14 @@ export class Requests {
     /** @type {unknown} */
     const parsed = "reply" in output ? JSON.parse(output.reply) : {};
     const order = /** @type {Order} */ (parsed);
-    const { asked, session, callId } = request;
+    const { asked, session, key } = request;
     request.order = order;
     switch (order.action) {
       case "allow": {
-        this.#allowed.set(callId, session);
+        this.#allowed.set(key, request);
         // Never "always": that would let calls pass which Sayso has not rated.
         if (await post(this.http, `/permission/${asked.id}/reply`, { reply: "once" })) return "delivered";
-        this.#allowed.delete(callId);
+        this.#allowed.delete(key);
         return missed(request);
       }
       case "answer": {
@@ -167,6 +181,15 @@ export class Requests {
     if (permission === undefined) return post(this.http, `/question/${id}/reject`);
     return post(this.http, `/permission/${id}/reply`, { reply: "reject", message });
   }
+}
+
+/**
+ * Some providers number their calls from the start in every session.
+ * @param {string} sessionId
+ * @param {string} callId
+ */
+function keyOf(sessionId, callId) {
+  return `${sessionId} ${callId}`;
 }
 
 /** @param {Pending} request */

@@ -174,8 +174,8 @@ export const Sayso = ({ client }) => {
     event: ({ event }) => bridge.inTurn(() => bridge.take(event)),
     "chat.message": ({ sessionID }, { parts }) =>
       bridge.inTurn(async () => (await bridge.session(sessionID)).prompted(parts)),
-    "tool.execute.before": ({ tool, callID }, { args }) =>
-      bridge.inTurn(() => requests.calls.set(callID, { tool, input: args })),
+    "tool.execute.before": ({ tool, sessionID, callID }, { args }) =>
+      bridge.inTurn(() => requests.callBegan(sessionID, callID, { tool, input: args })),
     dispose: () => bridge.close(),
   });
 };
