@@ -248,9 +248,12 @@ pub async fn open_rows(db: impl SqliteExecutor<'_>) -> Result<Vec<RequestRow>> {
     query.fetch_all(db).await?.iter().map(read_row).collect()
 }
 
-/// Approved, but neither delivered nor concluded: what a crash leaves behind.
+/// Approved, or denied for an adapter to say so, but neither delivered nor concluded: what a crash leaves behind.
 pub async fn unfinished_rows(db: impl SqliteExecutor<'_>) -> Result<Vec<RequestRow>> {
-    let query = sqlx::query(select_rows!("WHERE r.state = 'approved' AND r.delivered_at IS NULL"));
+    let query = sqlx::query(select_rows!(
+        "WHERE r.state IN ('approved', 'rejected') AND r.delivered_at IS NULL
+            AND (r.state = 'approved' OR r.body ->> 'reply_to' IS NOT NULL)"
+    ));
     query.fetch_all(db).await?.iter().map(read_row).collect()
 }
 

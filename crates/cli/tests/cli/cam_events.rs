@@ -200,3 +200,11 @@ fn only_what_matters_makes_a_notice() {
     }
     assert!(cam.open().is_empty());
 }
+
+#[test]
+fn a_yes_to_what_could_not_be_read_needs_the_whole_request() {
+    let cam = Cam::connected();
+    let context = json!({ "terminal_snapshot": "About to drop the table users\nProceed? [y/n]" });
+    let card = cam.card(&json!({ "agent_id": "cam-1", "event_type": "waiting_for_input", "context": context }));
+    assert_eq!(card["summary_is_cut"], true);
+}

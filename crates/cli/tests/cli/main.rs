@@ -11,6 +11,7 @@ mod cam_harness;
 mod cam_lookalikes;
 mod cam_ratings;
 mod cam_replies;
+mod cam_restarts;
 mod cam_typing;
 mod crashes;
 mod faults;

@@ -1,7 +1,7 @@
 //! A person's answer: whether it fits the request, and whether it may be given from where it comes.
 
 use sayso_model::{
-    Caller, CancelReason, Choice, Error, Kind, Question, Request, Response, Result, Risk, State, Subject, Surface,
+    Caller, Choice, Error, Kind, Question, Request, Response, ResponseKind, Result, Risk, State, Subject, Surface,
 };
 
 use super::{lifecycle::Decision, secrets};
@@ -64,15 +64,6 @@ impl Inbox {
             self.execute_approved(&request).await?;
         }
         self.request(id).await
-    }
-
-    /// A hook with a deadline is one that hides the terminal's prompt, so the request is not lost but handed back.
-    pub(super) async fn expire(&self, request: &Request) -> Result<()> {
-        let (reason, why) = match request.body.requester {
-            None => (CancelReason::HandedBack, "The terminal shows no prompt while Sayso waits, and time ran out."),
-            Some(_) => (CancelReason::Expired, "The requester's deadline passed."),
-        };
-        self.settle(request, &Decision::cancel(reason, sayso_model::Actor::SYSTEM, why)).await.map(drop)
     }
 }
 
@@ -142,12 +133,15 @@ fn check_authority(
         let surface = caller.surface.label();
         return Err(Error::refused(format!("This was proposed from {surface}, so decide it in the Sayso app")));
     }
-    if in_batch && row.risk == Some(Risk::High) && matches!(response, Response::Approve { .. }) {
+    let is_high_risk = row.risk == Some(Risk::High);
+    let may_allow =
+        matches!(response, Response::Approve { .. }) || (is_high_risk && response.kind() == ResponseKind::Answer);
+    if in_batch && is_high_risk && may_allow {
         return Err(Error::refused("A batch never allows high risk. Answer it by itself"));
     }
     let sees_only_a_summary = caller.from_notification || caller.surface == Surface::Voice;
-    let needs_the_whole_request = row.risk == Some(Risk::High) || !row.summary_shows_all() || choice.confirm;
-    if matches!(response, Response::Approve { .. }) && sees_only_a_summary && needs_the_whole_request {
+    let needs_the_whole_request = is_high_risk || !row.summary_shows_all() || choice.confirm;
+    if may_allow && sees_only_a_summary && needs_the_whole_request {
         return Err(Error::refused("Open the request to allow it: a summary does not show enough"));
     }
     Ok(())

@@ -32,8 +32,7 @@ impl Inbox {
         let was_beaten = cause.code == ErrorCode::AlreadyDecided;
         let cause = cause.message.trim_end_matches('.');
         let undelivered = Error::unavailable(format!("The answer could not be delivered. {cause}"));
-        // A denial that the terminal beat stays one, so that the call's result is still reported as a surprise.
-        let decided = if row.state == State::Rejected && !was_beaten { State::Rejected } else { State::Approved };
+        let decided = if row.state == State::Rejected { State::Rejected } else { State::Approved };
         self.conclude_from(decided, row, Err(undelivered), &Actor::SYSTEM).await?;
         if was_beaten && row.decided_by.as_ref().is_none_or(|actor| actor.kind != ActorKind::Person) {
             return Ok(());

@@ -23,7 +23,7 @@ pub(crate) fn new(id: String, subject: Subject, input: Value, asker: String, ses
         },
         state: State::Open,
         subject_kind: subject.kind(),
-        summary_is_cut: summary != description,
+        summary_is_cut: summary != description || could_not_be_read(&subject),
         summary,
         summary_focus: 0,
         question_count: if let Subject::Questions { questions } = &subject { questions.len() as u32 } else { 0 },
@@ -67,6 +67,10 @@ pub(crate) fn new(id: String, subject: Subject, input: Value, asker: String, ses
         repeat_key: None,
     };
     Request { row, body, call_id: None, response: None, delivered_at: None, result: None }
+}
+
+fn could_not_be_read(subject: &Subject) -> bool {
+    matches!(subject, Subject::Questions { questions } if questions.iter().any(|question| question.context.is_some()))
 }
 
 /// A request that comes through the gate, not from a hook.

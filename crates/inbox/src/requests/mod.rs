@@ -3,6 +3,7 @@
 mod answers;
 mod arrivals;
 mod assessment;
+mod deadlines;
 mod delivery;
 pub(crate) mod draft;
 pub(crate) mod lifecycle;

@@ -8,6 +8,7 @@ use sayso_store::requests;
 use crate::Inbox;
 
 const OUTCOME_UNKNOWN: &str = "Sayso stopped while it ran this, so the outcome is unknown. It will not run it again";
+const CUT_OFF: &str = "Sayso stopped while the answer was on its way";
 
 impl Inbox {
     pub(crate) async fn recover_requests(&self, grace: Duration) -> Result<()> {
@@ -15,11 +16,16 @@ impl Inbox {
         rows.extend(requests::unfinished_rows(self.store().reader()).await?);
         let mut awaiting_their_requester = Vec::new();
         for row in rows {
+            let is_carried = self.request(&row.id).await?.body.reply_to.is_some();
             if row.state == State::Open {
                 self.enforce_deadline(&row);
-                if self.request(&row.id).await?.body.reply_to.is_some() {
+                if is_carried {
                     self.carry(self.listen_as_requester(&row.id));
                 }
+            } else if is_carried {
+                // Its keys may have been typed already, so it is not tried again.
+                self.record_undelivered(&row, Error::unavailable(CUT_OFF)).await?;
+                continue;
             }
             if row.judging {
                 self.leave_to_the_person(self.request(&row.id).await?, None).await?;

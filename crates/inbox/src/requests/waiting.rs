@@ -27,7 +27,7 @@ impl Waiters {
         }
     }
 
-    fn turn_away(&self, id: &str) {
+    pub(super) fn turn_away(&self, id: &str) {
         if let Some(waiting) = lock(&self.0).get_mut(id) {
             waiting.is_turned_away = true;
             waiting.changed.send_replace(());
@@ -233,22 +233,5 @@ impl Inbox {
             self.warn_about(&row, "Your answer did not arrive", &explanation).await?;
         }
         Ok(())
-    }
-
-    pub(super) fn enforce_deadline(&self, row: &RequestRow) {
-        let Some(deadline) = row.expires_at else { return };
-        let (inbox, id) = (self.clone(), row.id.clone());
-        self.in_background("enforcing a deadline", async move {
-            let remaining = (deadline - sayso_model::now()).to_std().unwrap_or_default();
-            if tokio::time::timeout(remaining, inbox.listen(&id).until_settled()).await.is_err() {
-                let expire = || async { inbox.expire(&inbox.request(&id).await?).await };
-                if expire().await.is_err() {
-                    // A hook that hides the terminal's prompt must leave, even if that cannot be stored yet.
-                    inbox.0.waiters.turn_away(&id);
-                    inbox.until_stored(expire).await?;
-                }
-            }
-            Ok(())
-        });
     }
 }

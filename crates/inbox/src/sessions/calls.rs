@@ -88,7 +88,7 @@ impl Inbox {
             request = self.request(&request.row.id).await?;
         }
         let row = &request.row;
-        if row.state == State::Rejected {
+        if matches!(request.response, Some(Response::Reject { .. } | Response::RequestChanges { .. })) {
             let explanation = format!("You denied it here, but {} had already gone ahead: {}", row.asker, row.summary);
             return self.warn_about(row, "The terminal answered first", &explanation).await;
         }
