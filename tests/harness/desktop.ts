@@ -53,6 +53,10 @@ export class Desktop {
     return until(`a window named ${title}`, async () => (await this.windows()).find((one) => one.title === title)?.id);
   }
 
+  async resize(title: string, width: number, height: number): Promise<void> {
+    await this.sandbox.run("wmctrl", ["-i", "-r", await this.window(title), "-e", `0,0,0,${width},${height}`]);
+  }
+
   /** As the close button does. */
   async close(title: string): Promise<void> {
     const id = await this.window(title);

@@ -21,6 +21,8 @@ export const paths = {
   codex: join(modules, `@openai/codex-linux-${process.arch}/vendor/${machine()}-unknown-linux-musl/bin/codex`),
   opencode: join(modules, `opencode-linux-${process.arch}/bin/opencode`),
   testingLibrary: join(modules, "@testing-library/dom/dist/@testing-library/dom.umd.min.js"),
+  axe: join(modules, "axe-core/axe.min.js"),
+  locales: join(repository, "locales"),
   /** Screenshots, and what failed tests leave behind. */
   output: join(target, "e2e"),
 };

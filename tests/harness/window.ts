@@ -15,6 +15,7 @@ const KEYS: Record<string, string> = {
   Control: "\uE009",
   Escape: "\uE00C",
   ArrowUp: "\uE013",
+  ArrowRight: "\uE014",
   ArrowDown: "\uE015",
 };
 
@@ -91,6 +92,10 @@ export class Window {
     const down = keys.map((value) => ({ type: "keyDown", value }));
     const up = keys.toReversed().map((value) => ({ type: "keyUp", value }));
     await this.driver.post("/actions", { actions: [{ type: "key", id: "keyboard", actions: [...down, ...up] }] });
+  }
+
+  resize(width: number, height: number): Promise<void> {
+    return this.desktop.resize(TITLE, width, height);
   }
 
   /** Taken from the display, since the driver's own can be a stale frame. */

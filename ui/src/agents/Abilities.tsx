@@ -17,9 +17,9 @@ const KINDS: Record<AbilityKind, string> = {
 };
 
 const SUPPORT: Record<Support, { word: string; Icon: LucideIcon }> = {
-  yes: { word: t("Yes"), Icon: Check },
+  yes: { word: t("ability|Yes"), Icon: Check },
   limited: { word: t("Limited"), Icon: CircleDashed },
-  no: { word: t("No"), Icon: Minus },
+  no: { word: t("ability|No"), Icon: Minus },
 };
 
 export function Abilities({ abilities }: { abilities: Ability[] }) {

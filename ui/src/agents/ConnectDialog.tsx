@@ -7,14 +7,16 @@ import { PreviewDialog } from "../preview/PreviewDialog";
 interface Props {
   agent: AgentInfo;
   withMcp?: boolean;
+  /** Also where nothing is left of the connection. */
+  repairs?: boolean;
   onDone?: () => void;
   onClose: () => void;
 }
 
 /** Connects an agent, or repairs its connection, after a preview. */
-export function ConnectDialog({ agent, withMcp, onDone, onClose }: Props) {
+export function ConnectDialog({ agent, withMcp, repairs = agent.connection === "stale", onDone, onClose }: Props) {
   const [mcp, setMcp] = useState(withMcp ?? agent.mcp_registered);
-  const repairs = agent.connection === "stale";
+
   return (
     <PreviewDialog
       title={

@@ -14,6 +14,7 @@ const TOPICS: Record<string, Topic[] | undefined> = {
   agent: ["agents", "settings"],
   settings: ["settings", "policies"],
   judge: ["settings", "policies"],
+  desktop: ["settings"],
   action: ["policies"],
   policy: ["policies"],
   prompt: ["prompts"],

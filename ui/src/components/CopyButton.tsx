@@ -10,6 +10,10 @@ export async function copy(text: string) {
   }
 }
 
+export function toastSaved(path: string) {
+  toast({ text: t("Saved as {path}", { path }), action: { label: t("Copy path"), run: () => void copy(path) } });
+}
+
 export function CopyButton({ text, label = t("Copy") }: { text: string; label?: string }) {
   return (
     <button className="link quiet" onClick={() => void copy(text)}>

@@ -3,8 +3,23 @@ import { FROM_DISK, useRead } from "../api/reads";
 import { act } from "../app/toasts";
 import { Button } from "../components/Button";
 import { t } from "../i18n/t";
+import { LinkCli } from "../settings/Desktop";
 import { Profiles } from "../settings/Profiles";
+import { TestNotification } from "../settings/TestNotification";
 import "./first-run.css";
+
+function OfferOfCli() {
+  if (!useRead("desktop.status", {}).data?.offers_cli_link) return null;
+  return (
+    <li>
+      <h3>{t("Command line")}</h3>
+      <p>{t("Makes the sayso command available in your terminal.")}</p>
+      <div className="buttons">
+        <LinkCli />
+      </div>
+    </li>
+  );
+}
 
 /** Shown in place of the empty inbox until it is finished, so it never hides a request. */
 export function FirstRun() {
@@ -34,6 +49,14 @@ export function FirstRun() {
           <h3>{t("Choose what Sayso approves for you")}</h3>
           <Profiles />
         </li>
+        <li>
+          <h3>{t("Let Sayso notify you")}</h3>
+          <p>{t("Your system may ask for permission first.")}</p>
+          <div className="buttons">
+            <TestNotification />
+          </div>
+        </li>
+        <OfferOfCli />
         <li>
           <h3>{t("Try it")}</h3>
           <p>{t("The sample takes the same path as a real request. Allowing it runs nothing.")}</p>

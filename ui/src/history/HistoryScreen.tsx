@@ -5,8 +5,8 @@ import { askerOf } from "../agents/askers";
 import { call } from "../api/client";
 import type { Event, ExportFormat, HistoryItem } from "../api/generated";
 import type { ScreenProps } from "../app/navigation";
-import { act, toast } from "../app/toasts";
-import { copy } from "../components/CopyButton";
+import { act } from "../app/toasts";
+import { toastSaved } from "../components/CopyButton";
 import { DetailPane } from "../components/DetailPane";
 import { Menu } from "../components/Menu";
 import { Row } from "../components/Row";
@@ -80,11 +80,7 @@ export function HistoryScreen({ params }: ScreenProps) {
   const canLoadMore = pages.hasNextPage && !pages.isFetching && !pages.isError;
   async function exportAs(format: ExportFormat) {
     const file = await act("history.export", { format, ...args });
-    if (file)
-      toast({
-        text: t("Saved as {path}", { path: file.path }),
-        action: { label: t("Copy path"), run: () => void copy(file.path) },
-      });
+    if (file) toastSaved(file.path);
   }
   return (
     <>

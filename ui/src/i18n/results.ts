@@ -94,6 +94,8 @@ const TRANSLATORS: { [Name in ActionName]?: (result: Output<Name>) => void } = {
     );
   },
   "settings.get": (view) => translate(view, "managed_problem"),
+  "desktop.status": (status) => translate(status, "shortcut_problem", "notification_problem", "update_problem"),
+  "cli.link": (linked) => translate(linked, "note"),
   "judge.status": (status) => translate(status, "problem"),
   "asset.list": (found) => {
     found.problems = found.problems.map(fromCore);

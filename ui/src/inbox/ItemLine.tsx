@@ -1,4 +1,13 @@
-import { CheckCheck, CircleAlert, CircleCheck, CircleX, MessageSquare, ShieldX } from "lucide-react";
+import {
+  CheckCheck,
+  CircleAlert,
+  CircleArrowUp,
+  CircleCheck,
+  CircleX,
+  MessageSquare,
+  ShieldX,
+  Wrench,
+} from "lucide-react";
 import { agentOf, sourceOf } from "../agents/askers";
 import { RiskMark } from "../components/RiskMark";
 import { Row } from "../components/Row";
@@ -15,6 +24,8 @@ const NOTICE_ICONS = {
   refused: ShieldX,
   approved: CheckCheck,
   crashed: CircleX,
+  update: CircleArrowUp,
+  repair: Wrench,
 };
 
 export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {

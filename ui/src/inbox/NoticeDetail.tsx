@@ -1,11 +1,12 @@
 import { AgentName } from "../agents/AgentName";
 import { sourceOf } from "../agents/askers";
+import { RepairButton } from "../agents/RepairButton";
 import type { Notice } from "../api/generated";
 import { navigate } from "../app/navigation";
 import { act } from "../app/toasts";
 import { Button } from "../components/Button";
 import { Consequence } from "../components/Consequence";
-import { CopyButton } from "../components/CopyButton";
+import { copy, CopyButton } from "../components/CopyButton";
 import { DetailBody, Headline } from "../components/Detail";
 import { Section } from "../components/Facts";
 import { RiskMark } from "../components/RiskMark";
@@ -21,6 +22,7 @@ export function NoticeDetail({ notice, deliberate }: { notice: Notice; deliberat
   const { id, kind, risk, body, output, session_key, request_id } = notice;
   const armed = useArmed(deliberate);
   const source = sourceOf(notice);
+  const address = kind === "update" && /https?:\/\/[!-~]*[\w/]/.exec(body ?? "")?.[0];
   const crashed = kind === "crashed";
   return (
     <>
@@ -39,6 +41,8 @@ export function NoticeDetail({ notice, deliberate }: { notice: Notice; deliberat
       </DetailBody>
       <footer className="action-bar">
         <div className="buttons">
+          {kind === "repair" && <RepairButton name={notice.source} />}
+          {address && <Button label={t("Copy the address")} tone="primary" onClick={() => void copy(address)} />}
           {session_key && crashed && <ResumeButton sessionKey={session_key} armed={armed} />}
           {session_key && crashed && <LogsButton sessionKey={session_key} />}
           {session_key && <TranscriptButton sessionKey={session_key} tone={crashed ? "plain" : "primary"} />}

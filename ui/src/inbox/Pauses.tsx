@@ -3,10 +3,13 @@ import { useRead } from "../api/reads";
 import { t } from "../i18n/t";
 import { save } from "../settings/Setting";
 import { useSnoozeEnd } from "../settings/snooze";
+import { TestNotification } from "../settings/TestNotification";
+import { AgentText } from "../text/AgentText";
 
-/** Says quietly what is switched off for now, so that it is not forgotten. */
+/** Says quietly what is switched off for now, or broken, so that it is not forgotten. */
 export function Pauses() {
   const values = useRead("settings.get", {}).data?.values;
+  const problem = useRead("desktop.status", {}).data?.notification_problem;
   const snoozeEnd = useSnoozeEnd(values?.["notifications.snoozed_until"]);
   const pauses = [
     {
@@ -28,7 +31,7 @@ export function Pauses() {
       resume: () => save("notifications.snoozed_until", null),
     },
   ];
-  return pauses
+  const lines = pauses
     .filter(({ on }) => on)
     .map(({ Icon, text, resume }) => (
       <p key={text} className="pause">
@@ -38,4 +41,16 @@ export function Pauses() {
         </button>
       </p>
     ));
+  return (
+    <>
+      {problem && (
+        <div className="pause">
+          <BellOff />
+          <AgentText className="block risk-high" text={problem} />
+          <TestNotification link />
+        </div>
+      )}
+      {lines}
+    </>
+  );
 }

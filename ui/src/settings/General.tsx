@@ -1,13 +1,36 @@
+import { useState } from "react";
 import { useRead } from "../api/reads";
+import { act } from "../app/toasts";
+import { Button } from "../components/Button";
+import { toastSaved } from "../components/CopyButton";
 import { Unread } from "../components/States";
 import { t } from "../i18n/t";
-import { ChoiceSetting, NumberSetting } from "./Setting";
+import { Desktop } from "./Desktop";
+import { ChoiceSetting, Control, NumberSetting } from "./Setting";
 
 const THEMES = { system: t("System"), light: t("Light"), dark: t("Dark") };
 // Each in its own words, for whoever cannot read the present one.
 const LANGUAGES = { system: t("System"), en: "English", "zh-CN": "简体中文" };
 const SECONDS_IN_A_DAY = 86_400;
 const CENTURY_IN_DAYS = 36_500;
+
+function BackUp() {
+  const [busy, setBusy] = useState(false);
+  async function run() {
+    setBusy(true);
+    const copy = await act("data.backup", {});
+    setBusy(false);
+    if (copy) toastSaved(copy.path);
+  }
+  return (
+    <Control
+      label={t("Backup")}
+      about={t("Copies the database into the data folder. sayso restore brings a copy back.")}
+    >
+      <Button label={t("Back up")} unavailable={busy} onClick={() => void run()} />
+    </Control>
+  );
+}
 
 export function General() {
   const settings = useRead("settings.get", {});
@@ -29,6 +52,7 @@ export function General() {
         about={t("For this window, notifications and the tray.")}
         choices={LANGUAGES}
       />
+      <Desktop view={view} />
       <NumberSetting
         view={view}
         name="hook.hand_back_secs"
@@ -47,6 +71,7 @@ export function General() {
         unit={t("days")}
         most={CENTURY_IN_DAYS}
       />
+      <BackUp />
     </>
   );
 }

@@ -1,4 +1,3 @@
-import { useId, useState } from "react";
 import type { JudgeProvider, JudgeStatus, SettingsView } from "../api/generated";
 import { FROM_DISK, useRead } from "../api/reads";
 import { Button } from "../components/Button";
@@ -6,10 +5,10 @@ import { Fact, Section } from "../components/Facts";
 import { RiskMark } from "../components/RiskMark";
 import { ErrorLine, Unread } from "../components/States";
 import { t } from "../i18n/t";
-import { keyName } from "../keys/useKeys";
 import { JudgeKey } from "./JudgeKey";
 import { JudgeTest } from "./JudgeTest";
 import { NumberSetting, save, Setting } from "./Setting";
+import { TextSetting } from "./TextSetting";
 import "./judge.css";
 
 const LONGEST_WAIT_SECS = 600;
@@ -80,44 +79,6 @@ function Provider({ view, provider, label }: { view: SettingsView; provider: Jud
       unavailable={capped && !permitted}
       onClick={() => void save("judge.provider", provider)}
     />
-  );
-}
-
-interface TextProps {
-  view: SettingsView;
-  name: "judge.url" | "judge.model";
-  label: string;
-  about: string;
-  problem?: string | null;
-}
-
-function TextSetting({ problem, ...props }: TextProps) {
-  const id = useId();
-  const stored = props.view.values[props.name];
-  const [typed, setTyped] = useState<string | null>(null);
-  async function commit() {
-    if (typed === null) return;
-    if (typed === stored || (await save(props.name, typed))) setTyped((now) => (now === typed ? null : now));
-  }
-  return (
-    <Setting {...props} field={id}>
-      <div className="judge-field">
-        <input
-          id={id}
-          type="text"
-          spellCheck={false}
-          autoCapitalize="off"
-          aria-invalid={Boolean(problem)}
-          value={typed ?? stored}
-          onChange={(event) => setTyped(event.target.value)}
-          onBlur={() => void commit()}
-          onKeyDown={(event) => {
-            if (keyName(event.nativeEvent) === "enter") void commit();
-          }}
-        />
-        {problem && <ErrorLine text={problem} />}
-      </div>
-    </Setting>
   );
 }
 

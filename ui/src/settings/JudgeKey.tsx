@@ -41,7 +41,7 @@ export function JudgeKey({ view, status }: { view: SettingsView; status: JudgeSt
   }
   return (
     <Setting view={view} name="secrets.store" label={t("Key")} about={describe(status, view)} field={id}>
-      <div className="judge-field">
+      <div className="text-setting">
         <div className="judge-key">
           {status.origin && (
             <input

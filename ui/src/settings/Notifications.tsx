@@ -1,17 +1,17 @@
 import { ChevronDown, X } from "lucide-react";
-import { useId, useState } from "react";
 import type { SettingsView } from "../api/generated";
 import { useRead } from "../api/reads";
 import { Button } from "../components/Button";
 import { Menu } from "../components/Menu";
 import { Unread } from "../components/States";
 import { t } from "../i18n/t";
-import { keyName } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
 import { visibleLine } from "../text/hidden";
 import { useMuting } from "./muting";
-import { NumberSetting, save, Setting, SwitchSetting } from "./Setting";
+import { Control, NumberSetting, save, Setting, SwitchSetting } from "./Setting";
 import { SNOOZES, useSnoozeEnd } from "./snooze";
+import { NotificationProblem, TestNotification } from "./TestNotification";
+import { TextSetting } from "./TextSetting";
 
 const SECONDS_IN_A_DAY = 86_400;
 
@@ -41,36 +41,6 @@ function Snooze({ view }: { view: SettingsView }) {
         {end && <Button label={t("Resume")} onClick={() => void save("notifications.snoozed_until", null)} />}
         <Menu align="end" trigger={<Button label={t("Snooze")} icon={<ChevronDown />} />} items={SNOOZES} />
       </div>
-    </Setting>
-  );
-}
-
-function QuietHours({ view }: { view: SettingsView }) {
-  const id = useId();
-  const [typed, setTyped] = useState<string | null>(null);
-  async function commit() {
-    if (typed !== null && (await save("notifications.quiet_hours", typed.trim() || null))) setTyped(null);
-  }
-  return (
-    <Setting
-      view={view}
-      name="notifications.quiet_hours"
-      field={id}
-      label={t("Quiet hours")}
-      about={t("No notifications between these times each day, such as 22:00-07:30.")}
-    >
-      <input
-        id={id}
-        type="text"
-        className="hours"
-        placeholder={t("None")}
-        value={typed ?? view.values["notifications.quiet_hours"] ?? ""}
-        onChange={(event) => setTyped(event.target.value)}
-        onBlur={() => void commit()}
-        onKeyDown={(event) => {
-          if (keyName(event.nativeEvent) === "enter") void commit();
-        }}
-      />
     </Setting>
   );
 }
@@ -111,6 +81,10 @@ export function Notifications() {
   if (!view) return <Unread read={settings} what={t("the settings")} />;
   return (
     <>
+      <Control label={t("Try it")} about={t("Shows whether notifications reach you.")}>
+        <TestNotification />
+      </Control>
+      <NotificationProblem />
       <SwitchSetting
         view={view}
         name="notifications.paused"
@@ -118,7 +92,14 @@ export function Notifications() {
         about={t("The inbox and its count go on.")}
       />
       <Snooze view={view} />
-      <QuietHours view={view} />
+      <TextSetting
+        view={view}
+        name="notifications.quiet_hours"
+        label={t("Quiet hours")}
+        about={t("No notifications between these times each day, such as 22:00-07:30.")}
+        placeholder={t("None")}
+        empty={null}
+      />
       <MutedProjects view={view} />
       <NumberSetting
         view={view}

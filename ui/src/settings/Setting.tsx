@@ -7,7 +7,7 @@ import { ErrorLine } from "../components/States";
 import { t } from "../i18n/t";
 import { keyName } from "../keys/useKeys";
 
-type KeyOf<Value> = { [Key in keyof Settings]: Settings[Key] extends Value ? Key : never }[keyof Settings];
+export type KeyOf<Value> = { [Key in keyof Settings]: Settings[Key] extends Value ? Key : never }[keyof Settings];
 
 interface Props<Name> {
   view: SettingsView;
@@ -18,8 +18,16 @@ interface Props<Name> {
 
 export const save = (key: keyof Settings, value: JsonValue) => act("settings.set", { key, value });
 
-export function Setting(props: Props<keyof Settings> & { field?: string; children: ReactNode }) {
-  const { view, name, label, about, field, children } = props;
+interface ControlProps {
+  label: string;
+  about: string;
+  field?: string;
+  managed?: boolean;
+  children: ReactNode;
+}
+
+/** One line of a settings page. */
+export function Control({ label, about, field, managed, children }: ControlProps) {
   return (
     <div className="setting">
       <div>
@@ -27,7 +35,7 @@ export function Setting(props: Props<keyof Settings> & { field?: string; childre
           {label}
         </label>
         <p className="muted">{about}</p>
-        {view.managed.includes(name) && (
+        {managed && (
           <p className="managed">
             <Lock /> {t("Limited by your administrator")}
           </p>
@@ -36,6 +44,10 @@ export function Setting(props: Props<keyof Settings> & { field?: string; childre
       {children}
     </div>
   );
+}
+
+export function Setting({ view, name, ...props }: Props<keyof Settings> & ControlProps) {
+  return <Control {...props} managed={view.managed.includes(name)} />;
 }
 
 export function SwitchSetting(props: Props<KeyOf<boolean>>) {

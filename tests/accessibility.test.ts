@@ -1,0 +1,114 @@
+// Every screen and dialog of the real window: axe in both themes, markup as text, and room at any size.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { App, decisionOf, paths, until, type Window } from "./harness";
+import { test } from "./harness/test";
+import { tour } from "./harness/tour";
+
+const TOUR = { timeout: 900_000 };
+
+/** A theme changes only colours, so the dark one is checked for those alone. */
+const AXE = `return (async () => {
+  const found = [];
+  for (const [theme, options] of [["dark", { runOnly: ["color-contrast", "link-in-text-block"] }], ["light", {}]]) {
+    document.documentElement.dataset.theme = theme;
+    await Promise.allSettled(document.getAnimations().map(({ finished }) => finished));
+    const { violations } = await axe.run(document, { ...options, resultTypes: ["violations"] });
+    for (const { id, nodes } of violations) found.push(theme + " " + id + ": " + nodes[0].html.slice(0, 160) + nodes[0].failureSummary);
+  }
+  return found;
+})()`;
+
+/** What scrolls sideways, and the controls that no scrolling up or down brings wholly into view. */
+const MISFITS = `const found = [];
+  const name = (element) => element.outerHTML.slice(0, 100);
+  for (const element of document.querySelectorAll("html, body, body *")) {
+    const { overflowX, textOverflow, clipPath } = getComputedStyle(element);
+    const cutOnPurpose = textOverflow === "ellipsis" || clipPath !== "none" || element.matches("input, [cmdk-label]");
+    if (overflowX !== "visible" && !cutOnPurpose && element.scrollWidth > element.clientWidth + 1) found.push("too wide: " + name(element));
+  }
+  for (const control of document.querySelectorAll("button, input, textarea, [role=menuitem], [role=gridcell]")) {
+    if (control.getClientRects().length === 0) continue;
+    let { left, right, top, bottom } = control.getBoundingClientRect();
+    for (let parent = control.parentElement; parent; parent = parent.parentElement) {
+      const { overflowY, position } = getComputedStyle(parent);
+      const box = parent.getBoundingClientRect();
+      if (overflowY === "auto") [top, bottom] = [box.top, box.bottom];
+      if (position === "fixed") break;
+    }
+    if (left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1) found.push("cut off: " + name(control));
+  }
+  return found`;
+
+async function expectNone(window: Window, stop: string, script: string) {
+  expect.soft(await window.evaluate<string[]>(script), stop).toEqual([]);
+}
+
+async function fitsAt(window: Window, size: string, stop: string) {
+  await window.screenshot(join(paths.output, size, `${stop}.png`));
+  await expectNone(window, stop, MISFITS);
+}
+
+const widthIs = (window: Window, width: number) =>
+  until(
+    `a page ${width} wide`,
+    async () => Math.abs((await window.evaluate<number>("return innerWidth")) - width) <= 1,
+  );
+
+test("every screen passes axe in both themes, and an agent's markup stays text", TOUR, async ({ window, inbox }) => {
+  await window.evaluate(`${readFileSync(paths.axe, "utf8")}\n`);
+  await tour(window, inbox, "en", async (stop) => {
+    await fitsAt(window, "wide", stop);
+    await expectNone(window, stop, AXE);
+    await expectNone(
+      window,
+      stop,
+      "return [...document.querySelectorAll('[data-injected], img, a')].map((one) => one.outerHTML)",
+    );
+  });
+});
+
+test("every screen fits at 200% zoom, in the system's Chinese", TOUR, async ({ desktop, inbox }) => {
+  const window = await (await App.start(desktop, [], { LC_ALL: "zh_CN.UTF-8" })).window();
+  expect(await window.evaluate("return document.documentElement.lang")).toBe("zh-CN");
+  for (let step = 0; step < 5; step++) await window.press("Control+=");
+  await widthIs(window, 640);
+  await tour(window, inbox, "zh-CN", (stop) => fitsAt(window, "zoomed", stop));
+});
+
+test("every screen fits in the narrowest window", TOUR, async ({ window, inbox }) => {
+  await window.resize(480, 700);
+  await widthIs(window, 480);
+  await tour(window, inbox, "en", (stop) => fitsAt(window, "narrow", stop));
+});
+
+test("in a narrow window, no key answers a request that is out of sight", async ({ window, session }) => {
+  await window.resize(480, 700);
+  const hook = session.askToRun("touch unseen");
+  await window.click("button", /touch unseen/);
+  await window.has("button", "Allow");
+  await window.click("button", "Back to the list");
+  await window.press("a");
+
+  await window.press("ArrowRight");
+  await window.click("button", "Deny");
+
+  expect((await decisionOf(hook))?.behavior).toBe("deny");
+});
+
+test("another language takes effect at once, and keeps the place and what was typed", async ({ window, session }) => {
+  const hook = session.askToRun("git push --force origin main");
+  await window.click("button", "Deny with a note");
+  await window.fill("Note", "Open a pull request");
+  await window.click("button", "Settings");
+
+  await window.click("button", "简体中文");
+
+  await window.shows("历史保留时间");
+  await window.click("button", /^收件箱/);
+  await window.shows(/Claude Code 想运行命令[^]*高风险/);
+  await window.click("button", "拒绝并留言");
+  expect((await decisionOf(hook))?.message).toContain("Open a pull request");
+});
