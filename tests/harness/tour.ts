@@ -134,7 +134,7 @@ export async function tour(window: Window, inbox: Inbox, language: string, inspe
     "directions",
     window.press("g").then(() => window.press("t")),
   );
-  await inbox.cli("deny", (await inbox.asked("git push")).id);
+  await inbox.cli("reply", (await inbox.asked("git push")).id, "n");
   await go("History");
   await listAndDetail("history");
 

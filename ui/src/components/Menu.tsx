@@ -19,6 +19,9 @@ interface Props {
   onOpenChange?: (open: boolean) => void;
 }
 
+/** A menu belongs inside the landmark of its button. */
+const landmark = () => document.querySelector("[role=dialog]") ?? document.querySelector("main");
+
 /** A menu whose first nine items can be chosen by number. */
 export function Menu({ trigger, heading, items, side = "bottom", align = "start", open, onOpenChange }: Props) {
   const [ownOpen, setOwnOpen] = useState(false);
@@ -26,7 +29,7 @@ export function Menu({ trigger, heading, items, side = "bottom", align = "start"
   return (
     <Radix.Root modal={false} open={open ?? ownOpen} onOpenChange={setOpen}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
-      <Radix.Portal>
+      <Radix.Portal container={(open ?? ownOpen) ? landmark() : null}>
         <Radix.Content
           className="menu"
           side={side}

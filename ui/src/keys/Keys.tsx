@@ -19,12 +19,13 @@ export function spokenKeys(keys: string): string {
     .join("+");
 }
 
+/** A silent one is a picture and not text, so that it is no part of its control's name. */
 export function Keys({ keys, silent }: { keys: string; silent?: boolean }) {
   return (
     <span className="keys" aria-hidden={silent}>
-      {keys.split(" ").map((press) => (
-        <kbd key={press}>{press.split("+").map((part) => CAPS[part] ?? part.toUpperCase())}</kbd>
-      ))}
-    </span>
+      {keys.split(" ").map((press) => {
+const cap = press.split("+").map((part) => CAPS[part] ?? part.toUpperCase()).join("");
+return silent ? <kbd key={press} data-cap={cap} /> : <kbd key={press}>{cap}</kbd>;
+})}</span>
   );
 }
