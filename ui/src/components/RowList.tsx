@@ -30,6 +30,11 @@ type Line<Item> = { key: string; height: number } & ({ group: Group<Item> } | { 
 
 const HEIGHTS = { heading: 32, row: 54, oneLine: 34 };
 
+/** Kept while the list only scrolls, so that just the rows that come into view are drawn. */
+function Content<Item>({ line, draw }: { line: { item: Item }; draw: (item: Item) => ReactNode }) {
+  return useMemo(() => draw(line.item), [line, draw]);
+}
+
 /** A grouped list of any length, of which only the rows in view exist. J, K and the arrows move in it. */
 export function RowList<Item>({ label, groups, selection, idOf, draw, isOneLine, onNearEnd, ticks }: Props<Item>) {
   // Scrolling draws again, and must not cost more in a longer list.
@@ -118,7 +123,7 @@ export function RowList<Item>({ label, groups, selection, idOf, draw, isOneLine,
                     pane.set("detail");
                   }}
                 >
-                  {draw(line.item)}
+                  <Content line={line} draw={draw} />
                 </button>
               )}
             </li>
