@@ -187,7 +187,7 @@ pub fn on_one_line(text: &str) -> String {
 
 /// An app that the Finder starts has none of Homebrew's folders on its PATH.
 pub fn command(program: &str) -> Command {
-    let mut command = Command::new(program);
+    let mut command = Command::from(sayso_ipc::process::windowless(program));
     if cfg!(target_os = "macos") {
         let path = std::env::var("PATH").unwrap_or_else(|_| "/usr/bin".to_owned());
         command.env("PATH", format!("{path}:/opt/homebrew/bin:/usr/local/bin"));

@@ -29,7 +29,7 @@ pub fn check_configuration(agent: &AgentInfo) -> Check {
 pub(crate) async fn check_hook(agent: &Supported, command: &HookCommand) -> Check {
     let probe = format!("{PROBE_PREFIX}\"{}\"}}", uuid::Uuid::new_v4());
     let running = async {
-        let mut hook = Command::new(&command.program);
+        let mut hook = Command::from(sayso_ipc::process::windowless(&command.program));
         hook.args(["hook", agent.id]).kill_on_drop(true);
         if let Some(home) = &command.home {
             hook.arg("--home").arg(home);

@@ -53,10 +53,11 @@ impl Project {
 
 /// Any folder can claim to be a worktree, so the repository must point back at it.
 fn main_checkout(worktree: &Path, git_dir: &Path) -> Option<PathBuf> {
-    let common = git_dir.join(read_pointer(&git_dir.join("commondir"))?).canonicalize().ok()?;
-    let registered = git_dir.join(read_pointer(&git_dir.join("gitdir"))?).canonicalize().ok()?;
-    let is_genuine =
-        git_dir.canonicalize().ok()?.starts_with(&common) && registered == worktree.join(".git").canonicalize().ok()?;
+    // Without the `\\?\` that Windows would put first, so that it equals the main checkout as an agent names it.
+    let real = |path: &Path| dunce::canonicalize(path).ok();
+    let common = real(&git_dir.join(read_pointer(&git_dir.join("commondir"))?))?;
+    let registered = real(&git_dir.join(read_pointer(&git_dir.join("gitdir"))?))?;
+    let is_genuine = real(git_dir)?.starts_with(&common) && registered == real(&worktree.join(".git"))?;
     is_genuine.then(|| if common.ends_with(".git") { common.parent().unwrap_or(&common).to_owned() } else { common })
 }
 
@@ -76,9 +77,10 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "needs git, which Wine lacks")]
     fn a_worktree_has_its_own_branch_and_its_repositorys_name() {
         let scratch = tempfile::tempdir().unwrap();
-        let home = scratch.path().canonicalize().unwrap();
+        let home = dunce::canonicalize(scratch.path()).unwrap();
         git(&home, "init -b main tidepool");
         git(&home.join("tidepool"), "commit --allow-empty -m first");
         git(&home.join("tidepool"), "worktree add -b fix/login ../elsewhere");
@@ -92,7 +94,7 @@ mod tests {
     #[test]
     fn a_repository_in_the_home_folder_is_no_project() {
         let home = tempfile::tempdir().unwrap();
-        git(home.path(), "init");
+        fs::create_dir(home.path().join(".git")).unwrap();
         assert_eq!(Project::of(&home.path().join("notes"), None, home.path()).name(), "notes");
     }
 }

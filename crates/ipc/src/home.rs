@@ -1,8 +1,4 @@
-use std::{
-    fs::DirBuilder,
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use sayso_model::{Error, Result};
 
@@ -54,7 +50,7 @@ impl Home {
     }
 
     pub fn create(&self) -> Result<()> {
-        create_private(&self.folder)
+        crate::system::create_private(&self.folder)
             .map_err(|error| Error::failed(format!("Cannot create the data folder {}: {error}", self.folder.display())))
     }
 
@@ -64,11 +60,4 @@ impl Home {
         let digest = sha2::Sha256::digest(self.folder.as_os_str().as_encoded_bytes());
         digest[..12].iter().map(|byte| format!("{byte:02x}")).collect()
     }
-}
-
-pub(crate) fn create_private(folder: &Path) -> io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
 }

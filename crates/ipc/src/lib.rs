@@ -7,7 +7,7 @@ pub mod process;
 mod wire;
 
 #[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
 
 pub use client::{BlockingConnection, Client, RECONNECT_PAUSE, RECONNECT_WINDOW, Subscription};

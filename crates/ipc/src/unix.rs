@@ -2,11 +2,11 @@
 
 use std::{
     fs, io,
-    os::unix::fs::{MetadataExt, PermissionsExt},
+    os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt},
     path::{Path, PathBuf},
 };
 
-use crate::{Home, home::create_private};
+use crate::Home;
 
 pub type BlockingStream = std::os::unix::net::UnixStream;
 pub type Stream = tokio::net::UnixStream;
@@ -17,6 +17,10 @@ const LONGEST_ADDRESS: usize = 100;
 
 fn own_uid() -> u32 {
     rustix::process::geteuid().as_raw()
+}
+
+pub fn create_private(folder: &Path) -> io::Result<()> {
+    fs::DirBuilder::new().mode(0o700).recursive(true).create(folder)
 }
 
 /// In the data folder, unless that path is too long for an address.

@@ -83,7 +83,8 @@ impl Invocation {
     }
 
     fn command(&self) -> Command {
-        let mut command = Command::new(find(&self.program, &search_path(None)).unwrap_or(self.program.clone()));
+        let program = find(&self.program, &search_path(None)).unwrap_or(self.program.clone());
+        let mut command = Command::from(sayso_ipc::process::windowless(program));
         // The terminal that Sayso itself was started in is not the one that is meant.
         for name in sayso_model::TERMINAL_VARIABLES.iter().filter(|name| !matches!(**name, "PATH" | "DISPLAY")) {
             command.env_remove(name);

@@ -46,8 +46,14 @@ fn exit_signal() -> impl Future<Output = ()> {
 }
 
 #[cfg(windows)]
-async fn exit_signal() {
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
+fn exit_signal() -> impl Future<Output = ()> {
+    use tokio::signal::windows::{ctrl_c, ctrl_close};
+    let signals = ctrl_c().ok().zip(ctrl_close().ok());
+    async move {
+        let Some((mut interrupt, mut console_closed)) = signals else { return std::future::pending().await };
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = console_closed.recv() => {}
+        }
     }
 }

@@ -35,7 +35,7 @@ async fn send(options: Options) -> Result<()> {
 }
 
 async fn hook(options: &Options, event: &Value) -> io::Result<()> {
-    let mut command = Command::new(options.hook_command().program);
+    let mut command = Command::from(sayso_ipc::process::windowless(options.hook_command().program));
     command.args(["hook", claude_code::SUPPORTED.id, "--home"]).arg(options.home.folder());
     // If the app was started from an agent's shell, these describe that agent and not the sample.
     claude_code::SUPPORTED.forwarded_variables().for_each(|name| _ = command.env_remove(name));

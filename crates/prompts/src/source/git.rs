@@ -134,7 +134,7 @@ impl Scratch {
 
     /// The user's own git configuration applies, for its proxies and credential helpers, but nothing may prompt.
     fn command(&self) -> Command {
-        let mut git = Command::new("git");
+        let mut git = sayso_ipc::process::windowless("git");
         for variable in REPOSITORY_VARIABLES {
             git.env_remove(variable);
         }
@@ -147,8 +147,6 @@ impl Scratch {
         git.env("GIT_ALLOW_PROTOCOL", self.protocols);
         git.envs([("GIT_TERMINAL_PROMPT", "0"), ("GIT_ASKPASS", ""), ("GCM_INTERACTIVE", "never")]);
         git.envs(self.ssh.iter().map(|ssh| ("GIT_SSH_COMMAND", ssh)));
-        #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut git, 0x0800_0000); // CREATE_NO_WINDOW
         git
     }
 
