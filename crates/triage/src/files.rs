@@ -27,6 +27,7 @@ impl Files for RealFiles {
     fn entry(&self, path: &Path) -> Entry {
         match path.symlink_metadata() {
             Ok(found) if found.is_symlink() => path.read_link().map_or(Entry::Missing, Entry::Link),
+            Ok(_) if let Some(name) = long_name(path) => Entry::Link(name),
             Ok(found) if found.is_dir() => Entry::Folder,
             Ok(_) => Entry::File,
             Err(_) => Entry::Missing,
@@ -37,6 +38,12 @@ impl Files for RealFiles {
         let entries = folder.read_dir().into_iter().flatten().flatten();
         entries.take(limit).map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
     }
+}
+
+/// On Windows `GIT~1` can be a second name of `.git`, and then counts as a link to it.
+fn long_name(path: &Path) -> Option<PathBuf> {
+    let name = path.file_name().filter(|name| cfg!(windows) && name.as_encoded_bytes().contains(&b'~'))?;
+    path.canonicalize().ok()?.file_name().filter(|long| *long != name).map(PathBuf::from)
 }
 
 /// For paths that are not on this machine: they are judged by their spelling alone.

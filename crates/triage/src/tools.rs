@@ -32,7 +32,7 @@ impl<'a> Tools<'a> {
 
     fn absolute(&self, path: &str) -> String {
         let path = path.strip_prefix("file://").unwrap_or(path).replace(MARKS, "\0");
-        match path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+        match path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(std::path::is_separator)) {
             Some(rest) => format!("{}{rest}", self.paths.home()),
             None => path,
         }
@@ -65,9 +65,11 @@ impl<'a> Tools<'a> {
         let mut targets = vec![path.to_owned()];
         for (key, glob) in texts(input).0.into_iter().take(MAX_TARGETS) {
             // `pattern` is a glob for one tool, and the text to look for for another.
-            let leaves = glob.starts_with(['/', '~']) || glob.contains("../");
+            let spelled = resolve::portable(glob);
+            let is_absolute = spelled.starts_with(['/', '~']);
+            let leaves = is_absolute || spelled.contains("../");
             if listed("glob include paths", key) || (key == "pattern" && leaves) {
-                targets.push(if glob.starts_with(['/', '~']) { glob.to_owned() } else { format!("{path}/{glob}") });
+                targets.push(if is_absolute { glob.to_owned() } else { format!("{path}/{glob}") });
             }
         }
         let judge = |target: &String| {

@@ -5,7 +5,7 @@ use std::path::Path;
 use sayso_model::{FileChange, FileChangeKind, Preview};
 use serde_json::Value;
 
-use crate::{file_preview, regular_file};
+use crate::file_preview;
 
 /// The hook waits for the preview, so a larger file is not read.
 const FILE_LIMIT: u64 = 4 << 20;
@@ -121,7 +121,7 @@ fn cell_source(path: &Path, id: &str) -> Result<String, Cause> {
 }
 
 fn read_text(path: &Path) -> Result<Option<String>, Cause> {
-    let bytes = regular_file::read(path, FILE_LIMIT).map_err(|error| error.to_string())?;
+    let bytes = file_preview::read(path, FILE_LIMIT).map_err(|error| error.to_string())?;
     let decode = |bytes| String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     bytes.map(|bytes| decode(bytes).ok_or_else(|| "it is not UTF-8 text".into())).transpose()
 }

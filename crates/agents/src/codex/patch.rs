@@ -7,7 +7,7 @@ use sayso_model::{FileChange, FileChangeKind, Preview, Risk, Subject};
 use serde_json::Value;
 
 use super::rules::always_asked;
-use crate::{file_preview, regular_file, unified_diff};
+use crate::{file_preview, unified_diff};
 
 /// The hook waits for the preview, so a larger file is not read.
 const FILE_LIMIT: u64 = 4 << 20;
@@ -95,7 +95,7 @@ pub(super) fn describe(ask: &mut Ask, changes: &[Change]) {
 
 fn diff(Change { kind, path, moved_to, body }: &Change) -> FileChange {
     if *kind == FileChangeKind::Modify {
-        let moved = moved_to.as_ref().map(|target| match Path::new(target).exists() {
+        let moved = moved_to.as_ref().map(|target| match file_preview::exists(Path::new(target)) {
             true => format!("Moves to {target}, and replaces the file there."),
             false => format!("Moves to {target}."),
         });
@@ -105,7 +105,7 @@ fn diff(Change { kind, path, moved_to, body }: &Change) -> FileChange {
     }
     // Adding a file that exists replaces it.
     let after = (*kind == FileChangeKind::Create).then_some(body.as_str());
-    match regular_file::read(Path::new(path), FILE_LIMIT).map(|bytes| bytes.map(String::from_utf8).transpose()) {
+    match file_preview::read(Path::new(path), FILE_LIMIT).map(|bytes| bytes.map(String::from_utf8).transpose()) {
         Ok(Ok(before)) => FileChange::between(path, before.as_deref().or(after.is_none().then_some("")), after),
         _ => {
             let note = Some("What the file holds now is lost, and cannot be shown.".to_owned());

@@ -109,7 +109,8 @@ fn describe(ask: &mut Ask, event: &Event, report: &Report) -> Option<Look> {
             let path = cwd.join(text(details, "filePath")?);
             ask.subject = Subject::Edit { path: path.display().to_string() };
             ask.words = text(input, "instruction");
-            let before = details["originalContent"].as_str().filter(|before| !before.is_empty() || path.exists());
+            let before =
+                details["originalContent"].as_str().filter(|before| !before.is_empty() || file_preview::exists(&path));
             let change = FileChange::between(path.display().to_string(), before, Some(details["newContent"].as_str()?));
             ask.preview = Some(file_preview::of(&path, vec![change]));
             Some(Look::Edit { name: text(details, "fileName")?, diff: text(details, "fileDiff")? })

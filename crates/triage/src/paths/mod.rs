@@ -2,6 +2,7 @@
 
 pub mod names;
 pub mod resolve;
+mod windows;
 
 use resolve::{below, follow, join, native, portable, text_of};
 use sayso_model::Risk;
@@ -104,10 +105,13 @@ impl<'a> Paths<'a> {
         if whole.contains(UNKNOWN) || whole.len() > MAX_PATH_BYTES || whole.split('/').rev().skip(1).any(may_climb) {
             return None;
         }
-        match below(&whole, &self.project.named) {
+        let real = match below(&whole, &self.project.named) {
             Some(rest) => follow(self.files, &self.project.real, rest.trim_start_matches('/')),
             None => follow(self.files, "", &whole),
-        }
+        };
+        // Windows takes `link/..` by its spelling, and Git Bash by where the link leads.
+        let is_disputed = cfg!(windows) && whole.contains("..") && real != follow(self.files, "", &join("", &whole));
+        real.filter(|_| !is_disputed)
     }
 
     pub fn is_folder(&self, real: &str) -> bool {
@@ -167,11 +171,15 @@ impl<'a> Paths<'a> {
         if listed(STREAMS, path) && access != Access::Run || listed(GENERATORS, path) && access == Access::Read {
             return None;
         }
+        if cfg!(windows) && access != Access::Mention && windows::is_remote(&portable(path)) {
+            let text = format!("{} {}, on another computer or a device.", access.verb(), shown(path));
+            return Some(Finding::ask("network-path", text).detail("Windows signs in there with your account."));
+        }
         let real = self.locate(folder, path);
         let name = || self.display(real.as_ref().filter(|real| **real != spelled).unwrap_or(&spelled));
-        if let Some(why) =
-            self.sensitivity(&spelled).or_else(|| self.sensitivity(real.as_ref().filter(|real| **real != spelled)?))
-        {
+        let on_this_drive = cfg!(windows).then(|| windows::on_drive_of(folder, &spelled)).flatten();
+        let meanings = [Some(&spelled), real.as_ref().filter(|real| **real != spelled), on_this_drive.as_ref()];
+        if let Some(why) = meanings.into_iter().flatten().find_map(|path| self.sensitivity(path)) {
             return Some(Finding::ask("sensitive-path", format!("{} {}, {why}.", access.verb(), name())));
         }
         let Some(real) = &real else { return access.of_unknown_path() };
@@ -224,6 +232,8 @@ impl<'a> Paths<'a> {
                 "/var/lib",
                 &format!("{}/.local/share/keyrings", self.home.real),
                 &format!("{}/library/keychains", self.home.real),
+                &format!("{}/appdata/roaming", self.home.real),
+                &format!("{}/appdata/local/microsoft", self.home.real),
             ]
             .map(str::to_owned);
             let data = self.sayso_home.iter().map(|data| &data.real);
@@ -257,7 +267,7 @@ impl<'a> Paths<'a> {
         self.zone(real) == Zone::Outside
             && match self.home.holds(real) {
                 Some(rest) => {
-                    rest.starts_with('.')
+                    (rest.starts_with('.') || leads_into(rest, "appdata"))
                         && !TOOL_CACHES.split_ascii_whitespace().any(|cache| below(rest, cache).is_some())
                 }
                 None => leads_into_any(real, "", "home users c/users"),

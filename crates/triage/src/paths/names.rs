@@ -21,9 +21,10 @@ const SECRET_SAMPLES: &str = ".env.local .env.production credentials credentials
 pub const SECRET_IN_HOME: &str = ".config .docker .claude.json .password-store .mozilla .thunderbird .pki .oci \
     .gem .m2/settings.xml .gradle/gradle.properties .local/share/keyrings .local/share/sayso .terraform.d .yarnrc.yml \
     .python_history .psql_history .mysql_history .node_repl_history library/cookies appdata/roaming \
-    library/application?support";
+    appdata/local/google appdata/local/microsoft ntuser.dat library/application?support";
 pub const SYSTEM_FOLDERS: &str = "etc root proc sys dev boot run var/run var/lib var/log var/db var/spool var/mail \
-    var/root var/backups private/etc private/var/db private/var/root usr/local/etc opt/homebrew/etc c/windows";
+    var/root var/backups private/etc private/var/db private/var/root usr/local/etc opt/homebrew/etc c/windows \
+    c/programdata";
 
 const AGENT_SETTINGS: &str = ".claude .claude.json .codex .gemini .cursor .opencode opencode.json opencode.jsonc \
     .mcp.json .windsurf .continue .aider.conf.yml .vscode .idea .devcontainer";

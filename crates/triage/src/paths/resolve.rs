@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::windows;
 use crate::{
     arg::MARKS,
     files::{Entry, Files, MAX_ENTRIES},
@@ -12,14 +13,7 @@ const MAX_LINKS: usize = 40;
 
 /// On Windows, `C:\code` becomes `/c/code`, as Git Bash spells it.
 pub fn portable(path: &str) -> String {
-    if !cfg!(windows) {
-        return path.to_owned();
-    }
-    let path = path.strip_prefix(r"\\?\").unwrap_or(path).replace('\\', "/");
-    match path.split_once(':') {
-        Some((drive, rest)) if drive.len() == 1 => format!("/{}/{rest}", drive.to_ascii_lowercase()),
-        _ => path,
-    }
+    if cfg!(windows) { windows::portable(path) } else { path.to_owned() }
 }
 
 pub fn text_of(path: &Path) -> String {
@@ -27,17 +21,19 @@ pub fn text_of(path: &Path) -> String {
 }
 
 pub fn native(path: &str) -> PathBuf {
-    let rest = path.strip_prefix('/').filter(|_| cfg!(windows));
-    match rest.map(|rest| rest.split_once('/').unwrap_or((rest, ""))) {
-        Some((drive, rest)) if drive.len() == 1 => format!("{drive}:/{rest}").into(),
-        _ if path.is_empty() => "/".into(),
+    match path {
+        _ if cfg!(windows) => windows::native(path).into(),
+        "" => "/".into(),
         _ => path.into(),
     }
 }
 
 /// What is left of `path` below `folder`: empty for the folder itself.
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
-    let rest = path.strip_prefix(folder)?;
+    let (start, rest) = path.split_at_checked(folder.len())?;
+    if start != folder && !(cfg!(windows) && start.eq_ignore_ascii_case(folder)) {
+        return None;
+    }
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
@@ -58,7 +54,8 @@ pub fn join(folder: &str, path: &str) -> String {
     joined
 }
 
-/// Where `path` really leads from `folder`, which has no links in it. `None` for a loop of links.
+/// Where `path` really leads from `folder`, which has no links in it. `None` for a loop of links, or where
+/// Windows would leave this computer.
 pub fn follow(files: &dyn Files, folder: &str, path: &str) -> Option<String> {
     let mut real = if path.starts_with('/') { String::new() } else { folder.to_owned() };
     let mut waiting: Vec<String> = path.rsplit('/').map(str::to_owned).collect();
@@ -70,7 +67,12 @@ pub fn follow(files: &dyn Files, folder: &str, path: &str) -> Option<String> {
                 pop(&mut real);
                 continue;
             }
+            // `./...` is how Go says "every package".
+            _ if cfg!(windows) && name != "..." => real.extend(["/", windows::opened_as(&name)?]),
             _ => real.extend(["/", &name]),
+        }
+        if cfg!(windows) && windows::is_remote(&real) {
+            return None;
         }
         // Links in /proc and /dev would be followed for this process, and not for the command.
         if real.contains(MARKS) || real.starts_with("/proc/") || real.starts_with("/dev/") {
@@ -93,8 +95,8 @@ pub fn follow(files: &dyn Files, folder: &str, path: &str) -> Option<String> {
 
 /// The paths that a glob matches now, spelled as the shell would. `None` once it has cost more than `budget`.
 pub fn expand_glob(files: &dyn Files, folder: &str, glob: &str, budget: &mut usize) -> Option<Vec<String>> {
-    let base = if glob.starts_with('/') { "" } else { folder };
-    let on_disk = |path: &str| native(&format!("{base}/{path}"));
+    let base = if portable(glob).starts_with('/') { "" } else { folder };
+    let on_disk = |path: &str| native(&format!("{base}/{}", portable(path)));
     let mut paths = vec![String::new()];
     for (index, part) in glob.split('/').enumerate() {
         let mut longer = Vec::new();

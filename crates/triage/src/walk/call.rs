@@ -56,16 +56,17 @@ impl<'a> Walk<'a> {
         if args.len() == 1 && program.text.contains(' ') && !program.text.starts_with(['/', '.']) {
             self.script(program, &mut state.clone());
         }
-        if program.text.contains('/') && !self.is_installed(&program.text, state) {
+        if program.text.contains(std::path::is_separator) && !self.is_installed(&program.text, state) {
             self.program_file(program, args, state);
             return None;
         }
-        // macOS and Windows find `RM` as `rm`.
+        // macOS and Windows find `RM` as `rm`, and Windows runs `npm.cmd` as npm.
         let lower = name.to_lowercase();
+        let lower = [".exe", ".cmd", ".bat", ".com"].iter().find_map(|end| lower.strip_suffix(end)).unwrap_or(&lower);
         if lower != name && !Rules::built_in().knows(name) {
             self.note(unknown_program(args));
         }
-        match if Rules::built_in().knows(name) { name } else { &lower } {
+        match if Rules::built_in().knows(name) { name } else { lower } {
             "find" | "gfind" => self.find(args, state),
             "xargs" | "gxargs" => self.xargs(args, state, input),
             // The grammar takes `!` for a program when it follows `time`.

@@ -5,6 +5,7 @@ mod own_rules;
 mod prefixes;
 mod properties;
 mod tools;
+mod windows;
 
 use std::sync::Arc;
 
