@@ -1,4 +1,5 @@
 //! The transport names the surface, and nobody approves themselves.
+#![cfg(unix)]
 
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-use std::{fs, os::unix::fs::PermissionsExt};
+use std::fs;
 
 use sayso_model::Outcome;
 use serde_json::{Value, json};
@@ -22,7 +22,7 @@ fn with_a_backup() -> (Sayso, String) {
 #[test]
 fn a_backup_made_while_running_comes_back_and_what_it_replaced_is_kept() {
     let (mut sayso, backup) = with_a_backup();
-    assert_eq!(fs::metadata(&backup).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_private(backup.as_ref());
     sayso.run(&["backup", &backup]).fails(1, "exists already");
     sayso.run(&["run", "prompt.update", "--args", r#"{"name": "review", "body": "After"}"#]).ok();
     fs::write(sayso.path("data/rules.toml"), "# Changed\n").unwrap();

@@ -1,9 +1,6 @@
 //! `sayso connect cam`, and the port that it opens.
 
-use std::{
-    net::{TcpListener, TcpStream},
-    os::unix::fs::PermissionsExt,
-};
+use std::net::{TcpListener, TcpStream};
 
 use serde_json::json;
 
@@ -27,7 +24,7 @@ fn the_token_is_in_cams_private_file_alone_and_outlasts_a_restart() {
     let shown = cam.run(&["connect", "cam", "--yes"]).ok().stdout;
     let (address, token) = cam.webhook();
     assert!(address.starts_with("127.0.0.1:"));
-    assert_eq!(cam.path(CONFIG).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    crate::harness::assert_private(&cam.path(CONFIG));
     assert!(cam.run(&["connect", "cam", "--yes"]).ok().stdout.contains("Already connected"));
     cam.post(&question("cam-1", "Before the restart?"));
     assert!(!shown.contains(&token) && !cam.data_holds(&token));

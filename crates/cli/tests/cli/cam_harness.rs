@@ -1,4 +1,5 @@
 //! Plays CAM: it posts where its configuration says, and runs stand-in agents in a tmux server of its own.
+#![cfg_attr(windows, expect(dead_code, reason = "there is no tmux"))]
 
 use std::{
     fs,
@@ -10,7 +11,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::harness::{Running, Sayso, sample, until};
+use crate::harness::{Running, Sayso, files_holding, sample, until};
 
 pub const CONFIG: &str = ".config/code-agent-monitor/config.json";
 
@@ -209,7 +210,6 @@ impl Cam {
     }
 
     pub fn data_holds(&self, text: &str) -> bool {
-        let search = self.command("grep").args(["-rqF", "--", text]).arg(self.path("data")).output().unwrap();
-        search.status.success()
+        !files_holding(&self.path("data"), text).is_empty()
     }
 }

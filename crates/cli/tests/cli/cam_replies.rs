@@ -1,4 +1,5 @@
 //! Replies to CAM's agents, in real tmux panes.
+#![cfg(unix)]
 
 use std::os::unix::fs::PermissionsExt;
 

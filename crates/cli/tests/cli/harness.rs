@@ -9,12 +9,16 @@ use sayso_ipc::{BlockingConnection, FromClient, FromCore, Home, Origin};
 use sayso_model::{Outcome, Report};
 use serde_json::{Value, json};
 
+use crate::system;
+pub use crate::system::{ENDING_SIGNALS, WAITS_FOR_INPUT, assert_private};
+
 pub const SESSION: &str = "11111111-aaaa-4000-8000-000000000001";
 
 pub struct Sayso {
+    /// Dropped first: Windows cannot delete a folder whose files are open.
+    serve: Option<Running>,
     pub scratch: tempfile::TempDir,
     pub environment: Vec<(&'static str, String)>,
-    serve: Option<Running>,
 }
 
 /// A process of ours, which does not outlive its test.
@@ -36,6 +40,17 @@ pub fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(20));
     }
+}
+
+pub fn files_holding(folder: &Path, text: &str) -> Vec<String> {
+    let holds = |path: &Path| path.is_file() && String::from_utf8_lossy(&std::fs::read(path).unwrap()).contains(text);
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .flat_map(|path| match path.is_dir() {
+            true => files_holding(&path, text),
+            false => holds(&path).then(|| path.file_name().unwrap().display().to_string()).into_iter().collect(),
+        })
+        .collect()
 }
 
 pub fn sample(name: &str) -> Value {
@@ -104,13 +119,17 @@ impl Sayso {
     }
 
     pub fn start(&mut self) {
-        self.start_after(":");
+        self.start_as(self.spawn(&["serve"]));
     }
 
     /// `preparation` is shell code, such as a `ulimit`.
+    #[cfg(target_os = "linux")]
     pub fn start_after(&mut self, preparation: &str) {
         let script = format!("{preparation}; exec \"$SAYSO\" serve");
-        let mut serve = Running::of(self.command("sh").args(["-ec", &script]));
+        self.start_as(Running::of(self.command("sh").args(["-ec", &script])));
+    }
+
+    pub fn start_as(&mut self, mut serve: Running) {
         let mut line = String::new();
         BufReader::new(serve.child().stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         assert!(line.starts_with("ready"), "{:?}", serve.finish());
@@ -127,7 +146,7 @@ impl Sayso {
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().env("PATH", "/usr/bin:/bin").env("HOME", self.scratch.path());
+        command.env_clear().envs(system::environment(self.scratch.path()));
         command.env("SAYSO_HOME", self.path("data")).env("SAYSO", env!("CARGO_BIN_EXE_sayso"));
         command.envs(self.environment.iter().cloned());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -226,8 +245,7 @@ impl Running {
     }
 
     pub fn signal(&mut self, name: &str) {
-        let script = format!("kill -{name} {}", self.child().id());
-        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+        system::signal(self.child(), name);
     }
 
     pub fn finish(mut self) -> Finished {

@@ -54,7 +54,9 @@ fn a_frozen_inbox_or_an_open_stdin_does_not_hold_the_agent() {
     sayso.report(&asks("touch a"));
     sayso.signal("CONT");
     until("the late request to be canceled", || {
-        (sayso.json(&["list", "--state", "all"])[0]["state"] == "canceled").then_some(())
+        let requests = sayso.json(&["list", "--state", "all"]);
+        // Windows discards what a process was still writing to a pipe when it exited.
+        (requests[0]["state"] == "canceled" || (cfg!(windows) && requests == json!([]))).then_some(())
     });
 }
 
@@ -66,7 +68,8 @@ fn nothing_outside_the_allowlist_is_kept_and_no_command_is_logged() {
     sayso.run(&["reply", "y", &id]).ok();
     hook.decision();
     sayso.report(&event("stop", json!({ "cwd": ["token-in-a-broken-event"] })));
-    assert_eq!(sayso.session()["environment"], json!({ "TMUX_PANE": "%3" }));
+    let kept = sayso.session()["environment"].clone();
+    assert_eq!(kept, json!({ "PATH": kept["PATH"], "TMUX_PANE": "%3" }));
     sayso.kill();
 
     let read_all = |folder| {
@@ -80,6 +83,7 @@ fn nothing_outside_the_allowlist_is_kept_and_no_command_is_logged() {
     assert!(data.contains("token-in-the-command") && !data.contains("key-in-the-environment"));
 }
 
+#[cfg(unix)]
 #[test]
 fn the_socket_is_private_even_where_the_data_folders_path_is_too_long_for_it() {
     use std::os::unix::fs::PermissionsExt;

@@ -186,7 +186,7 @@ fn a_call_that_cannot_be_shown_whole_goes_to_the_person() {
 
 #[test]
 fn a_restart_while_it_thinks_leaves_the_request_to_the_person() {
-    for signal in ["KILL", "TERM"] {
+    for signal in ENDING_SIGNALS {
         let (mut sayso, model) = judged("openai");
         let (hook, id) = sayso.ask(&asks("touch a"));
         let asked = model.next();

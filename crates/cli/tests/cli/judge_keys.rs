@@ -1,4 +1,4 @@
-use std::{fs, os::unix::fs::PermissionsExt, path::Path};
+use std::fs;
 
 use serde_json::{Value, json};
 
@@ -24,17 +24,6 @@ fn key_sent(sayso: &Sayso, model: &Model) -> Option<String> {
     asked.say("LOW: Fine.");
     testing.finish().ok();
     key
-}
-
-fn files_holding(folder: &Path, text: &str) -> Vec<String> {
-    let holds = |path: &Path| path.is_file() && String::from_utf8_lossy(&fs::read(path).unwrap()).contains(text);
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths
-        .flat_map(|path| match path.is_dir() {
-            true => files_holding(&path, text),
-            false => holds(&path).then(|| path.file_name().unwrap().display().to_string()).into_iter().collect(),
-        })
-        .collect()
 }
 
 #[test]
@@ -70,7 +59,7 @@ fn the_key_is_only_in_its_private_file_even_if_the_server_repeats_it_and_a_purge
     assert!(sayso.run(&["history"]).ok().stdout.contains("Set the judge's key"));
     sayso.kill();
     assert_eq!(files_holding(&sayso.path("data"), telling_part), ["secrets.json"]);
-    assert_eq!(fs::metadata(sayso.path("data/secrets.json")).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_private(&sayso.path("data/secrets.json"));
 
     sayso.run(&["uninstall"]).ok();
     assert!(sayso.path("data/secrets.json").exists());

@@ -1,5 +1,4 @@
 //! The real `sayso` binary against a real `sayso serve`, fed with events that Claude Code sent.
-#![cfg(unix)]
 
 mod agents_shell;
 mod answering;
@@ -27,5 +26,9 @@ mod restarts;
 mod scripted_model;
 mod sessions;
 mod stored_by_releases;
+#[cfg_attr(unix, path = "system/unix.rs")]
+#[cfg_attr(windows, path = "system/windows.rs")]
+mod system;
 mod terminal_race;
 mod triage;
+mod windows;

@@ -2,7 +2,7 @@ use crate::harness::*;
 
 #[test]
 fn a_waiting_hook_finds_its_request_again() {
-    for signal in ["KILL", "TERM"] {
+    for signal in ENDING_SIGNALS {
         let mut sayso = Sayso::running();
         let (hook, id) = sayso.ask(&asks("touch a"));
         let (script, question) = sayso.opening(|| sayso.spawn(&["ask", "Why?"]));

@@ -103,13 +103,13 @@ fn an_agent_that_is_switched_off_asks_only_in_its_terminal() {
     sayso.ask(&asks("make-thing"));
 }
 
+#[cfg(unix)]
 #[test]
 fn doctor_runs_the_hook_that_agents_run() {
     let mut sayso = Sayso::closed();
     let copy = sayso.path("sayso").display().to_string();
     assert!(sayso.command("cp").args([env!("CARGO_BIN_EXE_sayso"), &copy]).status().unwrap().success());
-    sayso.environment.push(("SAYSO", copy.clone()));
-    sayso.start();
+    sayso.start_as(Running::of(sayso.command(&copy).arg("serve")));
     let by_the_copy = |arguments: &[&str]| Running::of(sayso.command(&copy).args(arguments)).feed(b"").finish();
     by_the_copy(&["connect", "claude-code", "--yes"]).ok();
     assert!(by_the_copy(&["doctor"]).ok().stdout.contains("its reply came back"));

@@ -149,7 +149,7 @@ fn a_skipped_mode_change_is_reported_and_a_made_one_is_not() {
 #[test]
 fn the_status_file_shows_a_yes_in_the_terminal_while_the_tool_still_runs() {
     let sayso = Sayso::running();
-    let mut agent = Running::of(sayso.command("sleep").arg("600"));
+    let mut agent = Running::of(&mut sayso.command(WAITS_FOR_INPUT));
     let pid = agent.child().id().to_string();
     std::fs::create_dir_all(sayso.path(".claude/sessions")).unwrap();
     let write_status = |status: &str| {

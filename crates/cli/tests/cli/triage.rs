@@ -101,6 +101,7 @@ fn a_grant_is_suggested_after_three_allows_in_a_row() {
     assert_eq!(suggestion(), Value::Null);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_projects_grant_covers_its_worktrees_warns_of_denials_and_expires() {
     let sayso = Sayso::running();
