@@ -12,8 +12,13 @@ use sayso_inbox::agent::ToolCall;
 
 use crate::config::{JsonDocument, Step::Key};
 
-const MANAGED_FOLDER: &str =
-    if cfg!(target_os = "macos") { "/Library/Application Support/ClaudeCode" } else { "/etc/claude-code" };
+const MANAGED_FOLDER: &str = if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
 
 pub(crate) fn ask_about(call: &ToolCall, cwd: Option<&Path>) -> bool {
     let projects = cwd.into_iter().flat_map(Path::ancestors).map(Path::to_owned);

@@ -1,4 +1,5 @@
 //! A prompt that looks much like a request's own gets no key, and its own does.
+#![cfg(unix)]
 
 use serde_json::{Value, json};
 

@@ -1,3 +1,5 @@
+#![cfg(unix)]
+
 use crate::{cam_harness::*, harness::*};
 
 #[test]

@@ -1,4 +1,5 @@
 //! Enter follows a text only while the same prompt is up.
+#![cfg(unix)]
 
 use serde_json::json;
 

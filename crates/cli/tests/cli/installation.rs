@@ -1,4 +1,5 @@
 //! The program is upgraded, moved and removed while agents stay connected.
+#![cfg(target_os = "linux")]
 
 use std::{
     fs,

@@ -111,12 +111,9 @@ mod system {
 
 #[cfg(windows)]
 mod system {
-    use std::{os::windows::process::CommandExt, process::Command};
-
     use sayso_model::{Error, Result};
 
     const KEY: &str = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run";
-    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
     /// `reg` prints in the console's code page, so the path is not compared.
     pub fn is_on(_app: &str, home: Option<&str>) -> bool {
@@ -135,8 +132,8 @@ mod system {
     }
 
     fn reg(verb: &str, more: &[&str]) -> Result<()> {
-        let mut reg = Command::new("reg");
-        let cause = match reg.args([verb, KEY, "/v", "Sayso"]).args(more).creation_flags(CREATE_NO_WINDOW).output() {
+        let mut reg = sayso_ipc::process::windowless("reg");
+        let cause = match reg.args([verb, KEY, "/v", "Sayso"]).args(more).output() {
             Ok(output) if output.status.success() => return Ok(()),
             Ok(output) => String::from_utf8_lossy(&output.stderr).trim().to_owned(),
             Err(error) => error.to_string(),
