@@ -9,10 +9,15 @@ use crate::{
 /// A session is shown as waiting while a request blocks it, whatever it last reported.
 macro_rules! select_shown {
     ($rest:literal) => {
+        select_shown!("sessions", $rest)
+    };
+    ($from:literal, $rest:literal) => {
         concat!(
             "SELECT *, iif(status != 'ended' AND EXISTS (SELECT 1 FROM requests
                 WHERE session_key = sessions.key AND state = 'open' AND kind != 'approval'), 'waiting', status)
-             AS shown_status FROM sessions ",
+             AS shown_status FROM ",
+            $from,
+            " ",
             $rest
         )
     };
@@ -96,11 +101,13 @@ pub async fn starting_with(db: impl SqliteExecutor<'_>, prefix: &str) -> Result<
 
 /// The session of the first of `processes` that has one. After `/clear` a process has several: the live one wins.
 pub async fn of_nearest(db: impl SqliteExecutor<'_>, processes: &[ProcessId]) -> Result<Option<Session>> {
+    // CROSS JOIN fixes the order. Left to choose, SQLite would walk through all sessions, on every call.
     let query = sqlx::query(select_shown!(
-        "JOIN (SELECT session_key AS owner, CAST(ancestor.key AS INTEGER) AS distance
-               FROM json_each(?) ancestor CROSS JOIN session_processes known
-               ON known.pid = ancestor.value ->> 'pid' AND known.started = ancestor.value ->> 'started')
-         ON owner = sessions.key ORDER BY distance, status = 'ended', last_seen_at DESC LIMIT 1"
+        "(SELECT session_key AS owner, CAST(ancestor.key AS INTEGER) AS distance
+          FROM json_each(?) ancestor CROSS JOIN session_processes known
+          ON known.pid = ancestor.value ->> 'pid' AND known.started = ancestor.value ->> 'started')
+         CROSS JOIN sessions ON sessions.key = owner",
+        "ORDER BY distance, status = 'ended', last_seen_at DESC LIMIT 1"
     ));
     query.bind(Json(processes)).fetch_optional(db).await?.as_ref().map(read).transpose()
 }
