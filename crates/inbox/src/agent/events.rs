@@ -131,6 +131,12 @@ pub struct Concern {
     pub must_ask: bool,
 }
 
+impl Concern {
+    pub fn always_asked(rule: &'static str, risk: Risk, text: &str) -> Self {
+        Self { rule, text: text.to_owned(), risk, must_ask: true }
+    }
+}
+
 pub struct Resolution {
     /// `None` for all of the session's open requests.
     pub call_id: Option<String>,

@@ -33,7 +33,11 @@ impl Inbox {
         let (cwd, project) = match place {
             Some((cwd, project)) => (cwd, project.clone()),
             None => {
-                ask.concerns.push(always_asked("unknown-folder", "The agent did not say in which folder this runs."));
+                ask.concerns.push(Concern::always_asked(
+                    "unknown-folder",
+                    Risk::Low,
+                    "The agent did not say in which folder this runs.",
+                ));
                 (Path::new(UNKNOWN_FOLDER), self.0.rater.project(Path::new(UNKNOWN_FOLDER), None))
             }
         };
@@ -52,13 +56,13 @@ impl Inbox {
     }
 }
 
-fn always_asked(rule: &'static str, text: &str) -> Concern {
-    Concern { rule, text: text.to_owned(), risk: Risk::Low, must_ask: true }
-}
-
 fn rate(ask: &mut Ask, context: &Context) -> Verdict {
     if ask.raised_by_own_rule {
-        ask.concerns.push(always_asked("agents-own-rule", "Your settings in the agent say to always ask about this."));
+        ask.concerns.push(Concern::always_asked(
+            "agents-own-rule",
+            Risk::Low,
+            "Your settings in the agent say to always ask about this.",
+        ));
     }
     let input_says_so = sayso_triage::leaves_sandbox(&ask.call.input);
     if ask.leaves_sandbox && !input_says_so {
