@@ -1,11 +1,11 @@
 //! Sayso's entries under `hooks.<Event>[].hooks[]`, the shape in which several agents list their hooks.
 
-use sayso_model::Result;
+use sayso_model::{Connection, Result};
 use serde_json::{Value, json};
 
 use crate::{
     config::{
-        FileEdit, JsonDocument,
+        ConfigPlan, FileEdit, JsonDocument,
         Step::{self, Index, Key},
     },
     installer::names_sayso,
@@ -51,6 +51,14 @@ impl Installed {
 }
 
 impl HookEntries {
+    /// `plan` is what connecting would change.
+    pub fn connection(&self, settings: &JsonDocument, plan: impl FnOnce() -> Result<ConfigPlan>) -> Result<Connection> {
+        if self.installed(settings)?.is_empty() {
+            return Ok(Connection::NotConnected);
+        }
+        Ok(if plan()?.is_empty() { Connection::Connected } else { Connection::Stale })
+    }
+
     /// Our entries in the order of the file. Fails if the file has a shape that we could not add to.
     pub fn installed(&self, settings: &JsonDocument) -> Result<Vec<Installed>> {
         settings.expect_object(&[HOOKS])?;

@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sayso_model::{AgentInfo, Error, Result};
+use sayso_model::{AgentInfo, Connection, Error, Result};
 
-use crate::ConfigPlan;
+use crate::{ConfigPlan, Supported};
 
 /// How an agent starts Sayso.
 #[derive(Debug, Clone, PartialEq)]
@@ -63,4 +63,21 @@ fn absolute_text(path: &Path) -> Result<&str> {
         return Err(unusable("it is relative, and hooks run in each project's folder"));
     }
     path.to_str().ok_or_else(|| unusable("it is not valid Unicode"))
+}
+
+/// For an agent with one settings file. `connection` comes with what would keep its hooks from working.
+pub(crate) fn status_of(
+    agent: &Supported,
+    program_found: bool,
+    settings: Option<&Path>,
+    connection: Result<(Connection, Vec<String>)>,
+) -> AgentInfo {
+    let (connection, problems) = connection.unwrap_or_else(|error| (Connection::Unreadable, vec![error.message]));
+    AgentInfo {
+        installed: program_found || settings.and_then(Path::parent).is_some_and(Path::is_dir),
+        connection,
+        config_path: settings.map(|path| path.display().to_string()).unwrap_or_default(),
+        problem: (!problems.is_empty()).then(|| problems.join(" ")),
+        ..agent.info()
+    }
 }

@@ -63,11 +63,11 @@ impl InputLine {
         }
         let look = || async {
             let screen = pane.screen().await?;
-            let holds_text = self.boxed_on(&screen).is_some() && !self.is_empty_on(&screen);
-            Ok(match is_idle(&without_escapes(&screen)) {
-                true if holds_text => Sight::Waits,
-                true => Sight::NotYet,
-                false => Sight::Other,
+            // A turn's last hook reports its end a moment before the screen does.
+            Ok(match self.boxed_on(&screen) {
+                Some(_) if !self.is_empty_on(&screen) && is_idle(&without_escapes(&screen)) => Sight::Waits,
+                Some(_) => Sight::NotYet,
+                None => Sight::Other,
             })
         };
         submit(pane, text, look).await

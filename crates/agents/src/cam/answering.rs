@@ -1,12 +1,10 @@
-//! Takes an answer, a message or a stop to an agent.
+//! Takes an answer to an agent.
 //!
 //! Invariant: keys go to a pane only right after it was read, and only if it showed what they are meant for.
 
 use std::time::Duration;
 
-use sayso_model::{
-    ActorKind, Error, ErrorCode, Kind, Request, Result, Route as Way, Session, Steered, Subject, redaction::redact,
-};
+use sayso_model::{ActorKind, Error, ErrorCode, Kind, Request, Result, Subject, redaction::redact};
 use tokio::time::{Instant, sleep};
 
 use super::{
@@ -15,8 +13,8 @@ use super::{
     files::Record,
     keys::{Keys, Reply},
     line::{check_is_taken_as_text, type_line},
-    route::{HISTORY_LINES, Route},
-    screen::{self, Screen},
+    route::{Route, read},
+    screen::Screen,
     sought::Sought,
 };
 use crate::tmux::Pane;
@@ -27,7 +25,6 @@ const TIME_TO_APPEAR: chrono::Duration = chrono::Duration::seconds(10);
 const TIME_TO_ARM: Duration = Duration::from_millis(700);
 const TIME_TO_REACT: Duration = Duration::from_secs(5);
 const LOOK_EVERY: Duration = Duration::from_millis(200);
-const SHELLS: [&str; 9] = ["sh", "bash", "zsh", "fish", "dash", "ksh", "tcsh", "nu", "pwsh"];
 
 pub(super) async fn deliver(agent_id: &str, request: &Request, reply: &Reply<'_>) -> Result<()> {
     let (sought, record) = (Sought::of(request)?, Record::of(agent_id));
@@ -78,10 +75,6 @@ pub(super) async fn deliver(agent_id: &str, request: &Request, reply: &Reply<'_>
 
 fn is_young(request: &Request) -> bool {
     sayso_model::now() - request.row.created_at < TIME_TO_APPEAR
-}
-
-async fn read(pane: &Pane) -> Result<Screen> {
-    Ok(Screen::of(&pane.text_with_history(HISTORY_LINES).await?))
 }
 
 async fn answer(pane: &Pane, screen: &Screen, reply: &Reply<'_>) -> Result<()> {
@@ -137,51 +130,4 @@ async fn answer_through_cam(
 pub(super) fn is_secret(request: &Request, reply: &Reply) -> bool {
     let (Subject::Questions { questions }, Reply::Text(text)) = (&request.body.subject, reply) else { return false };
     questions.iter().any(|question| question.secret) || redact(text).value != *text
-}
-
-pub(super) async fn send(session: &Session, text: &str) -> Result<Steered> {
-    let pane = match route(session).await? {
-        Route::Pane(pane) => pane,
-        Route::ThroughCam(no_tmux) => return Err(no_tmux),
-        Route::Team(member) => {
-            member.tell(text)?;
-            let note = "Put in its team inbox. It reads that between turns, as a message and not as your own prompt.";
-            return Ok(Steered::weakly(Way::Agent, note));
-        }
-    };
-    let screen = read(&pane).await?;
-    let shows_a_prompt = screen.lines.last().is_some_and(|line| matches!(line.text.as_str(), ">" | "❯" | "›"));
-    // A shell's prompt looks the same, and would run the message.
-    if !screen.has_input_box && (!shows_a_prompt || SHELLS.contains(&pane.program().await?.as_str())) {
-        return Err(Error::unavailable("Its terminal shows no empty prompt"));
-    }
-    if screen.is_busy {
-        return Err(Error::unavailable("Its terminal is busy"));
-    }
-    type_line(&pane, &screen, text).await?;
-    Ok(Steered::by(Way::Terminal, "Typed into its terminal, as your own prompt."))
-}
-
-pub(super) async fn interrupt(session: &Session) -> Result<Steered> {
-    let pane = match route(session).await? {
-        Route::Pane(pane) => pane,
-        Route::ThroughCam(no_tmux) => return Err(no_tmux),
-        Route::Team(_) => return Err(Error::unavailable("A team member's inbox cannot stop it")),
-    };
-    if !screen::offers_to_stop(&screen::rows(&pane.text().await?)) {
-        return Err(Error::unavailable("Its terminal shows no turn that Esc would stop"));
-    }
-    pane.press("Escape").await?;
-    Ok(Steered::by(Way::Terminal, "Interrupted in its terminal."))
-}
-
-/// A later session of the same name is another agent.
-pub(super) async fn route(session: &Session) -> Result<Route> {
-    let route = Route::to(&session.session_id, &Record::of(&session.session_id)).await?;
-    match (&route, session.process) {
-        (Route::Pane(pane), Some(first)) if sayso_ipc::process::identify(pane.pid()) != Some(first) => {
-            Err(Error::unavailable("Its tmux session now holds another program"))
-        }
-        _ => Ok(route),
-    }
 }

@@ -130,9 +130,10 @@ fn concerns(event: &Event, ask: &Ask) -> Vec<Concern> {
         (ask.call.tool == UNNAMED_TOOL, "cam-unnamed", "CAM does not say what would run."),
     ];
     let for_the_person = for_the_person.into_iter().filter(|(applies, ..)| *applies);
-    let concern =
-        |(_, rule, text): (bool, _, &str)| Concern { rule, text: text.into(), risk: Risk::Low, must_ask: true };
-    rated.into_iter().chain(for_the_person.map(concern)).collect()
+    rated
+        .into_iter()
+        .chain(for_the_person.map(|(_, rule, text)| Concern::always_asked(rule, Risk::Low, text)))
+        .collect()
 }
 
 fn asks_for_a_direction(event: &Event, ask: &Ask) -> bool {

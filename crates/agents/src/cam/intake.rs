@@ -1,14 +1,9 @@
 //! Takes in what CAM posts. CAM never says that a prompt was answered, so each event is also a time to look.
 
-use std::{
-    collections::VecDeque,
-    path::Path,
-    sync::{Mutex, PoisonError},
-    time::Duration,
-};
+use std::{path::Path, time::Duration};
 
 use sayso_inbox::agent::{AgentEvent, Ask, Delivery, Happening, Reporter, Resolution, SessionFacts};
-use sayso_model::{CancelReason, Kind as RequestKind, ProcessId, Request, Result, Subject, redaction};
+use sayso_model::{CancelReason, Kind as RequestKind, ProcessId, Request, Result, Subject};
 
 use super::{
     AGENT_TYPE, cards,
@@ -19,6 +14,7 @@ use super::{
     question::SHOWN_LINES,
     route::{HISTORY_LINES, Route},
     screen::Screen,
+    secrets::Secrets,
     sought::Sought,
     stored,
 };
@@ -27,12 +23,10 @@ use super::{
 const LOOKING_TIME: Duration = Duration::from_secs(8);
 /// A prompt that has not appeared by now never will.
 const TIME_TO_APPEAR: chrono::Duration = chrono::Duration::seconds(60);
-const SECRETS_REMEMBERED: usize = 64;
 
 pub(super) struct Intake {
     pub reporter: Reporter,
-    /// Answers that were secrets. A terminal may echo one, and a later snapshot would bring it back.
-    secrets: Mutex<VecDeque<String>>,
+    pub secrets: Secrets,
 }
 
 /// An agent's pane at one moment.
@@ -43,12 +37,12 @@ struct Sight {
 
 impl Intake {
     pub fn new(reporter: Reporter) -> Self {
-        Self { reporter, secrets: Mutex::default() }
+        Self { reporter, secrets: Secrets::default() }
     }
 
     pub async fn take(&self, posted: Posted) -> Result<()> {
         let mut event = match posted {
-            Posted::Message(message) => return self.reporter.tell(news::plain(&self.masked(&message))).await,
+            Posted::Message(message) => return self.reporter.tell(news::plain(&self.secrets.masked(&message))).await,
             Posted::Event(event) => *event,
         };
         let Sight { mut facts, text } = self.look(&event.agent_id, event.project_path.clone()).await?;
@@ -58,7 +52,7 @@ impl Intake {
         let open = self.retire_answered(&facts, screen.as_ref(), has_ended_turn).await?;
 
         let last_seen =
-            event.snapshot.clone().or(text).map(|raw| self.masked(&output::last_lines(&raw, HISTORY_LINES)));
+            event.snapshot.clone().or(text).map(|raw| self.secrets.masked(&output::last_lines(&raw, HISTORY_LINES)));
         if let Some(last_seen) = last_seen.as_deref().filter(|last_seen| !last_seen.is_empty()) {
             stored::keep_output(self.reporter.store(), &event.agent_id, last_seen).await?;
         }
@@ -100,29 +94,11 @@ impl Intake {
         Ok(())
     }
 
-    pub fn remember_secret(&self, secret: &str) {
-        let mut secrets = self.secrets.lock().unwrap_or_else(PoisonError::into_inner);
-        secrets.push_front(secret.trim().to_owned());
-        secrets.truncate(SECRETS_REMEMBERED);
-    }
-
-    /// A terminal's text as it may be stored and shown.
-    pub fn masked(&self, text: &str) -> String {
-        redaction::redact(&self.without_answers(text)).value
-    }
-
-    fn without_answers(&self, text: &str) -> String {
-        let secrets = self.secrets.lock().unwrap_or_else(PoisonError::into_inner);
-        // Masking a `y` or a `no` would garble everything.
-        let telling = secrets.iter().filter(|secret| secret.len() >= 4);
-        telling.fold(text.to_owned(), |text, secret| text.replace(secret, redaction::MASK))
-    }
-
     /// The card shows no earlier secret, while the pane is compared with the snapshot as it came.
     fn ask(&self, event: &mut Event, facts: &SessionFacts, screen: Option<&Screen>) -> Result<Ask> {
         let snapshot = event.snapshot.take();
-        event.snapshot = snapshot.as_deref().map(|snapshot| self.without_answers(snapshot));
-        event.message = event.message.as_deref().map(|message| self.without_answers(message));
+        event.snapshot = snapshot.as_deref().map(|snapshot| self.secrets.without_answers(snapshot));
+        event.message = event.message.as_deref().map(|message| self.secrets.without_answers(message));
         let mut ask = cards::of(event, facts.cwd.as_deref().map(Path::new));
         let question = match &ask.subject {
             Subject::Questions { questions } if event.kind == Kind::PermissionRequest => Some(&questions[0].text),

@@ -1,7 +1,8 @@
 //! CAM (code-agent-monitor), which runs agents in tmux and posts a webhook when one needs a person.
 //!
-//! In: `server` → `event` → `intake` → `cards` or `news`. Back: `replies`, once `sought` finds the request on the pane.
+//! In: `server` → `event` → `intake` → `cards` or `news`. Back: `answering`, once `sought` finds the request on the pane.
 
+mod answering;
 mod cam_serve;
 mod cards;
 mod commands;
@@ -21,11 +22,12 @@ mod options;
 mod output;
 mod passage;
 mod question;
-mod replies;
 mod route;
 mod screen;
+mod secrets;
 mod server;
 mod sought;
+mod steering;
 mod stored;
 mod team;
 
@@ -116,10 +118,10 @@ impl Agent for Cam {
 
     async fn deliver(&self, session: &Session, request: &Request, response: &Response) -> Result<()> {
         let reply = Reply::of(request, response)?;
-        if replies::is_secret(request, &reply) {
-            self.gateway.intake().await?.remember_secret(reply.text());
+        if answering::is_secret(request, &reply) {
+            self.gateway.intake().await?.secrets.remember(reply.text());
         }
-        replies::deliver(&session.session_id, request, &reply).await
+        answering::deliver(&session.session_id, request, &reply).await
     }
 
     fn transcript(&self, session: &Session, _before: Option<u64>, _limit: usize) -> Result<TranscriptPage> {
@@ -134,10 +136,10 @@ impl Agent for Cam {
 
     async fn logs(&self, session: &Session) -> Option<Logs> {
         let intake = self.gateway.intake().await.ok()?;
-        if let Ok(Route::Pane(pane)) = replies::route(session).await
+        if let Ok(Route::Pane(pane)) = steering::route(session).await
             && let Ok(text) = pane.text_with_history(HISTORY_LINES).await
         {
-            let text = intake.masked(&output::last_lines(&text, HISTORY_LINES));
+            let text = intake.secrets.masked(&output::last_lines(&text, HISTORY_LINES));
             return Some(Logs { text, source: "Its tmux pane".to_owned() });
         }
         let text = stored::output(intake.reporter.store(), &session.session_id).await.ok()??;
@@ -162,12 +164,12 @@ impl Agent for Cam {
     }
 
     async fn interrupt(&self, session: &Session) -> Result<Steered> {
-        let steered = replies::interrupt(session).await?;
+        let steered = steering::interrupt(session).await?;
         self.note(session, Happening::Interrupted).await.map(|()| steered)
     }
 
     async fn send(&self, session: &Session, text: &str) -> Result<Steered> {
-        let steered = replies::send(session, text).await?;
+        let steered = steering::send(session, text).await?;
         self.note(session, Happening::Prompted(None)).await.map(|()| steered)
     }
 }

@@ -2,7 +2,7 @@
 
 use sayso_model::{Error, Result};
 
-use super::{files::Record, team::Member};
+use super::{files::Record, screen::Screen, team::Member};
 use crate::tmux::Pane;
 
 /// How far above the screen a pane is read. A long dialog begins there.
@@ -30,4 +30,8 @@ impl Route {
             Err(error) => Ok(Self::ThroughCam(error)),
         }
     }
+}
+
+pub(super) async fn read(pane: &Pane) -> Result<Screen> {
+    Ok(Screen::of(&pane.text_with_history(HISTORY_LINES).await?))
 }

@@ -6,9 +6,9 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
 use super::{choices, tools};
+use crate::reported;
 
 const MACHINE_MADE_PROMPT: &str = "<task-notification>";
-const LONGEST_SESSION_ID: usize = 256;
 
 #[derive(Deserialize)]
 struct Event {
@@ -41,12 +41,7 @@ struct Call {
 }
 
 pub(super) fn interpret(report: &Report) -> Result<AgentEvent> {
-    // The parser's own message may quote the event, and this one is logged.
-    let mut event: Event = serde_json::from_str(&crate::surrogates::mend(report.event.get()))
-        .map_err(|error| Error::invalid(format!("The event has an unexpected shape, at column {}", error.column())))?;
-    if event.session_id.is_empty() || event.session_id.len() > LONGEST_SESSION_ID {
-        return Err(Error::invalid("The event has no usable session id"));
-    }
+    let mut event = reported::event(report, |event: &Event| &event.session_id)?;
     let variable = |name: &str| report.environment.get(name);
     let unattended = variable("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|attended| attended == "0");
     let happening = if report.awaits_message { Happening::AwaitsMessage } else { happening(&mut event, unattended)? };

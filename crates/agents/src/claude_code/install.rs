@@ -12,7 +12,7 @@ use super::hook_entries::{self, HOOKS};
 use crate::{
     ConfigPlan, HookCommand, Installer,
     config::{ConfigFile, FileEdit, JsonDocument, Step::Key},
-    installer::is_on_path,
+    installer::{is_on_path, status_of},
     mcp_entry,
 };
 
@@ -53,13 +53,7 @@ impl ClaudeCodeInstaller {
 
     fn connection(&self, command: &HookCommand) -> Result<(Connection, Vec<String>)> {
         let settings = JsonDocument::read(&self.files()?.settings)?;
-        let connection = if HOOKS.installed(&settings)?.is_empty() {
-            Connection::NotConnected
-        } else if self.plan_connect(command, false)?.is_empty() {
-            Connection::Connected
-        } else {
-            Connection::Stale
-        };
+        let connection = HOOKS.connection(&settings, || self.plan_connect(command, false))?;
         Ok((connection, settings_warnings(&settings)?))
     }
 
@@ -70,16 +64,10 @@ impl ClaudeCodeInstaller {
 
 impl Installer for ClaudeCodeInstaller {
     fn status(&self, command: &HookCommand) -> AgentInfo {
-        let (connection, problems) =
-            self.connection(command).unwrap_or_else(|error| (Connection::Unreadable, vec![error.message]));
-        let settings = self.files.as_ref().map(|files| &files.settings);
+        let settings = self.files.as_ref().map(|files| files.settings.as_path());
         AgentInfo {
-            installed: self.program_found || settings.and_then(|path| path.parent()).is_some_and(Path::is_dir),
-            connection,
             mcp_registered: self.is_mcp_registered().unwrap_or(false),
-            config_path: settings.map(|path| path.display().to_string()).unwrap_or_default(),
-            problem: (!problems.is_empty()).then(|| problems.join(" ")),
-            ..super::SUPPORTED.info()
+            ..status_of(&super::SUPPORTED, self.program_found, settings, self.connection(command))
         }
     }
 

@@ -1,9 +1,10 @@
 //! What a call of one of Claude Code's tools is about.
 
-use sayso_model::{Question, QuestionOption, Shell, Subject};
+use sayso_model::{Question, Shell, Subject};
 use serde_json::Value;
 
 pub use super::edit_preview::preview;
+use crate::tool_input::{self, text};
 
 /// A tool that is unknown, or whose input is not as expected, is `Subject::Tool`.
 pub fn subject(tool_name: &str, input: &Value) -> Subject {
@@ -24,10 +25,7 @@ fn known_subject(tool_name: &str, input: &Value) -> Option<Subject> {
         }
         "WebFetch" => Subject::Web { target: text(input, "url")? },
         "WebSearch" => Subject::Web { target: text(input, "query")? },
-        "AskUserQuestion" => {
-            let questions = input["questions"].as_array().filter(|questions| !questions.is_empty())?;
-            Subject::Questions { questions: questions.iter().map(question).collect::<Option<_>>()? }
-        }
+        "AskUserQuestion" => Subject::Questions { questions: tool_input::questions(input, question)? },
         "ExitPlanMode" => Subject::Plan { markdown: text(input, "plan")? },
         _ => {
             let (server, tool) = tool_name.strip_prefix("mcp__")?.split_once("__")?;
@@ -51,23 +49,6 @@ pub(crate) fn searched_path(input: &Value, pattern: Option<&str>) -> Option<Stri
     })
 }
 
-fn question(input: &Value) -> Option<Question> {
-    let option = |option| {
-        Some(QuestionOption { label: text(option, "label")?, description: text(option, "description"), key: None })
-    };
-    let options = match &input["options"] {
-        Value::Null => Vec::new(),
-        options => options.as_array()?.iter().map(option).collect::<Option<_>>()?,
-    };
-    Some(Question {
-        text: text(input, "question")?,
-        header: text(input, "header"),
-        multiple: input["multiSelect"] == true,
-        options,
-        ..Question::default()
-    })
-}
-
-fn text(input: &Value, key: &str) -> Option<String> {
-    input[key].as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+fn question(asked: &Value) -> Option<Question> {
+    Some(Question { multiple: asked["multiSelect"] == true, ..tool_input::question(asked)? })
 }

@@ -17,8 +17,7 @@ use super::{
     processes::{self, Role},
     rules, tools, transcript,
 };
-
-const LONGEST_SESSION_ID: usize = 256;
+use crate::{reported, tool_input};
 
 #[derive(Deserialize)]
 struct Event {
@@ -37,12 +36,7 @@ struct Event {
 }
 
 pub(super) fn interpret(report: &Report, home: Option<&CodexHome>, joined: Option<ProcessId>) -> Result<AgentEvent> {
-    // The parser's own message may quote the event, and this one is logged.
-    let mut event: Event = serde_json::from_str(&crate::surrogates::mend(report.event.get()))
-        .map_err(|error| Error::invalid(format!("The event has an unexpected shape, at column {}", error.column())))?;
-    if event.session_id.is_empty() || event.session_id.len() > LONGEST_SESSION_ID {
-        return Err(Error::invalid("The event has no usable session id"));
-    }
+    let mut event = reported::event(report, |event: &Event| &event.session_id)?;
     let process = report.pid.and_then(processes::behind_hook);
     let role = process.and_then(Role::of);
     let mut session = SessionFacts {
@@ -116,7 +110,7 @@ fn permission(event: &mut Event, session: &mut SessionFacts, home: Option<&Codex
     // Only this event has the description. Without it, the input is that of the call's other events.
     let described = call.input.as_object_mut().filter(|_| call.tool == tools::COMMAND);
     let words = described.and_then(|input| Some(input.remove("description")?.as_str()?.to_owned()));
-    let (subject, text) = (tools::by_name(&call.tool), tools::text(&call.input, "command"));
+    let (subject, text) = (tools::by_name(&call.tool), tool_input::text(&call.input, "command"));
     let choices = choices::of(&subject, if session.unattended { Way::UnattendedHook } else { Way::Hook });
     let mut ask = Ask { words, hides_prompt: !session.unattended, ..Ask::new(call, subject, choices) };
     match (ask.call.tool.as_str(), text) {

@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use sayso_inbox::agent::{Ask, Concern};
-use sayso_model::{FileChange, FileChangeKind, Preview, Risk, Subject};
+use sayso_model::{FileChange, FileChangeKind, Risk};
 use serde_json::Value;
 
-use super::rules::always_asked;
-use crate::{file_preview, unified_diff};
+use crate::{
+    edited_files::{self, EditedFile},
+    file_preview, unified_diff,
+};
 
 /// The hook waits for the preview, so a larger file is not read.
 const FILE_LIMIT: u64 = 4 << 20;
@@ -66,41 +68,18 @@ pub(super) fn parse(patch: &str, cwd: &Path) -> Option<Vec<Change>> {
     Some(changes)
 }
 
-/// Has every path rated, and shows the diff. An ask without changes is left as the tool that Sayso cannot read.
+/// An ask without changes is left as the tool that Sayso cannot read.
 pub(super) fn describe(ask: &mut Ask, changes: &[Change]) {
-    let paths = changes.iter().flat_map(|change| std::iter::once(&change.path).chain(&change.moved_to));
-    let targets: Vec<String> = paths.cloned().collect();
-    let mut subjects = targets.iter().map(|path| Subject::Edit { path: path.clone() });
-    let Some(first) = subjects.next() else {
-        return ask.concerns.push(always_asked("unread-edit", "Sayso could not read this edit."));
-    };
-    (ask.subject, ask.also) = (first, subjects.collect());
-    let moves = |change: &Change| Some(format!("Move {} to {}.", change.path, change.moved_to.as_ref()?));
-    let mut preview = Preview { targets, steps: changes.iter().filter_map(moves).collect(), ..Preview::default() };
-    for change in changes {
-        let Preview { steps, files, .. } = file_preview::of(Path::new(&change.path), vec![diff(change)]);
-        preview.steps.extend(steps);
-        preview.files.extend(files);
+    if changes.is_empty() {
+        ask.concerns.push(Concern::always_asked("unread-edit", Risk::Medium, "Sayso could not read this edit."));
     }
-    ask.preview = Some(preview);
-    if changes.iter().any(|change| change.kind == FileChangeKind::Delete) {
-        ask.concerns.push(Concern {
-            rule: "edit-deletes",
-            text: "Deletes a file.".to_owned(),
-            risk: Risk::High,
-            must_ask: true,
-        });
-    }
+    let file = |change: &Change| EditedFile { change: diff(change), moved_to: change.moved_to.clone() };
+    edited_files::describe(ask, changes.iter().map(file).collect());
 }
 
-fn diff(Change { kind, path, moved_to, body }: &Change) -> FileChange {
+fn diff(Change { kind, path, body, .. }: &Change) -> FileChange {
     if *kind == FileChangeKind::Modify {
-        let moved = moved_to.as_ref().map(|target| match file_preview::exists(Path::new(target)) {
-            true => format!("Moves to {target}, and replaces the file there."),
-            false => format!("Moves to {target}."),
-        });
-        let unnumbered = body.starts_with("@@\n").then(|| "Lines count from the start of each part.".to_owned());
-        let note = moved.into_iter().chain(unnumbered).reduce(|first, second| format!("{first} {second}"));
+        let note = body.starts_with("@@\n").then(|| "Lines count from the start of each part.".to_owned());
         return FileChange { note, ..unified_diff::read(path, *kind, body) };
     }
     // Adding a file that exists replaces it.

@@ -5,9 +5,6 @@
 
 use std::{fs, path::Path};
 
-use sayso_inbox::agent::Concern;
-use sayso_model::Risk;
-
 use super::home::CodexHome;
 use crate::regular_file;
 
@@ -27,8 +24,4 @@ pub(super) fn may_prompt_for(command: &str, home: Option<&CodexHome>, project: &
         let Ok(bytes) = regular_file::read(&path, FILE_LIMIT) else { return true };
         String::from_utf8_lossy(&bytes.unwrap_or_default()).split("prefix_rule").any(applies)
     })
-}
-
-pub(super) fn always_asked(rule: &'static str, text: &str) -> Concern {
-    Concern { rule, text: text.to_owned(), risk: Risk::Medium, must_ask: true }
 }

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use sayso_inbox::agent::News;
-use sayso_model::{NoticeKind, Question, QuestionOption, Shell, Subject};
+use sayso_model::{NoticeKind, Question, Shell, Subject};
 use serde_json::Value;
+
+use crate::tool_input::{self, list, text};
 
 /// The names that hooks use. The daemon's requests get the same ones, so that a grant covers both.
 pub(super) const COMMAND: &str = "Bash";
@@ -45,21 +47,11 @@ pub(super) fn by_name(tool: &str) -> Subject {
 }
 
 pub(super) fn questions(input: &Value) -> Option<Vec<Question>> {
-    let option = |option| {
-        Some(QuestionOption { label: text(option, "label")?, description: text(option, "description"), key: None })
-    };
-    let question = |asked| {
-        let options: Vec<_> = list(asked, "options").iter().map(option).collect::<Option<_>>()?;
-        Some(Question {
-            text: text(asked, "question")?,
-            header: text(asked, "header"),
-            options_only: asked["isOther"] == false && !options.is_empty(),
-            secret: asked["isSecret"] == true,
-            options,
-            ..Question::default()
-        })
-    };
-    list(input, "questions").iter().map(question).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
+    tool_input::questions(input, |asked| {
+        let question = tool_input::question(asked)?;
+        let options_only = asked["isOther"] == false && !question.options.is_empty();
+        Some(Question { secret: asked["isSecret"] == true, options_only, ..question })
+    })
 }
 
 /// Nothing waits for the answer, so this is a notice. The person answers with a follow-up.
@@ -77,12 +69,4 @@ pub(super) fn aside(input: &Value) -> Option<News> {
         output: None,
         risk: None,
     })
-}
-
-pub(super) fn text(value: &Value, key: &str) -> Option<String> {
-    value[key].as_str().filter(|text| !text.is_empty()).map(str::to_owned)
-}
-
-pub(super) fn list<'a>(value: &'a Value, key: &str) -> &'a [Value] {
-    value[key].as_array().map_or(&[], Vec::as_slice)
 }

@@ -10,6 +10,7 @@ use super::{patch, tools};
 use crate::{
     regular_file,
     reverse_lines::ReverseLines,
+    tool_input,
     transcript_pages::{self, MESSAGE_CHARACTERS, TOOL_CHARACTERS},
 };
 
@@ -89,7 +90,7 @@ fn response_item(item: &Value, cwd: Option<&str>) -> Option<TranscriptContent> {
                 None => tools::by_name(name),
             });
             Some(TranscriptContent::ToolCall {
-                call_id: tools::text(item, "call_id")?,
+                call_id: tool_input::text(item, "call_id")?,
                 subject_kind: subject.kind(),
                 summary: text::shorten(&subject.describe(cwd), TOOL_CHARACTERS),
             })
@@ -102,7 +103,7 @@ fn response_item(item: &Value, cwd: Option<&str>) -> Option<TranscriptContent> {
                 .lines()
                 .find_map(|line| line.strip_prefix("Process exited with code ").or(line.strip_prefix("Exit code: ")));
             Some(TranscriptContent::ToolResult {
-                call_id: tools::text(item, "call_id")?,
+                call_id: tool_input::text(item, "call_id")?,
                 text: text::shorten(printed, TOOL_CHARACTERS),
                 is_error: exit_code.is_some_and(|code| code != "0"),
             })

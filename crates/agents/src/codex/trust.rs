@@ -4,8 +4,8 @@
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{home::CodexHome, tools};
-use crate::{config::TomlDocument, hook_entries::Installed};
+use super::home::CodexHome;
+use crate::{config::TomlDocument, hook_entries::Installed, tool_input};
 
 pub(super) fn problem(home: &CodexHome, installed: &[Installed], config: &TomlDocument) -> Option<String> {
     let spellings = [home.clone(), CodexHome(home.0.canonicalize().ok()?)];
@@ -28,8 +28,8 @@ pub(super) fn problem(home: &CodexHome, installed: &[Installed], config: &TomlDo
 /// Removing our hooks moves those that come after them.
 pub(super) fn shift_warning(installed: &[Installed], hooks: &Value) -> Option<String> {
     let is_followed = |found: &Installed| {
-        let groups = tools::list(hooks, &found.entry.event);
-        found.group + 1 < groups.len() || found.index + 1 < tools::list(&groups[found.group], "hooks").len()
+        let groups = tool_input::list(hooks, &found.entry.event);
+        found.group + 1 < groups.len() || found.index + 1 < tool_input::list(&groups[found.group], "hooks").len()
     };
     installed.iter().any(is_followed).then(|| {
         "Your hooks that come after Sayso's move up, so Codex will not run them until you review them again.".to_owned()

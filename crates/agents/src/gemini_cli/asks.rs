@@ -15,9 +15,9 @@ use super::{
     events::Event,
     look::{Look, QuestionLook},
     own_rules, progress,
-    tools::{self, EDIT_TOOLS, FETCH_TOOL, PLAN_TOOL, QUESTION_TOOL, SHELL, SHELL_TOOL, text},
+    tools::{self, EDIT_TOOLS, FETCH_TOOL, PLAN_TOOL, QUESTION_TOOL, SHELL, SHELL_TOOL},
 };
-use crate::{file_preview, regular_file};
+use crate::{file_preview, regular_file, tool_input::text};
 
 const LARGEST_PLAN: u64 = 1 << 20;
 
@@ -96,7 +96,7 @@ fn describe(ask: &mut Ask, event: &Event, report: &Report) -> Option<Look> {
             ask.words = text(input, "description");
             if let Some(folder) = text(input, "dir_path").filter(|folder| cwd.join(folder) != cwd) {
                 let text = format!("Runs in {folder}, not in the session's folder.");
-                ask.concerns.push(Concern { rule: "other-folder", text, risk: Risk::Low, must_ask: true });
+                ask.concerns.push(Concern::always_asked("other-folder", Risk::Low, &text));
             }
             Some(Look::Command { command })
         }

@@ -14,6 +14,7 @@ use serde_json::Value;
 use tokio::sync::Notify;
 
 use super::{look::Look, records::RecordedCall, tools};
+use crate::tool_input;
 
 const MOST_REMEMBERED: usize = 500;
 
@@ -43,7 +44,7 @@ pub(super) struct Claim {
 
 impl Calls {
     pub fn start(&self, session: &str, call: &ToolCall, mcp_context: &Value) {
-        let mcp = tools::text(mcp_context, "server_name").zip(tools::text(mcp_context, "tool_name"));
+        let mcp = tool_input::text(mcp_context, "server_name").zip(tool_input::text(mcp_context, "tool_name"));
         self.with(session, |calls| {
             if calls.len() >= MOST_REMEMBERED {
                 calls.remove(0);

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{asks, calls::Calls, progress, tools::PLAN_TOOL};
+use crate::reported;
 
-const LONGEST_SESSION_ID: usize = 256;
 const FLAGS_WITHOUT_A_TERMINAL: [&str; 4] = ["-p", "--prompt", "--acp", "--experimental-acp"];
 
 #[derive(Default, Deserialize)]
@@ -49,13 +49,7 @@ impl Event {
 }
 
 pub(super) fn interpret(report: &Report, calls: &Calls) -> Result<AgentEvent> {
-    // The parser's own message may quote the event, and this one is logged.
-    let mut event: Event = serde_json::from_str(&crate::surrogates::mend(report.event.get()))
-        .map_err(|error| Error::invalid(format!("The event has an unexpected shape, at column {}", error.column())))?;
-    // The id becomes an argument of the resume command.
-    if event.session_id.is_empty() || event.session_id.len() > LONGEST_SESSION_ID || event.session_id.starts_with('-') {
-        return Err(Error::invalid("The event has no usable session id"));
-    }
+    let mut event = reported::event(report, |event: &Event| &event.session_id)?;
     let process = report.pid.and_then(|pid| process::nearest(pid, is_gemini));
     let unattended = process.is_some_and(|process| has_no_terminal(&process::command_line(process.pid)));
 

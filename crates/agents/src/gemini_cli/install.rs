@@ -16,7 +16,7 @@ use crate::{
     config::{JsonDocument, Step::Key},
     hook_entries::{Entry, HookEntries},
     hook_line,
-    installer::is_on_path,
+    installer::{is_on_path, status_of},
     mcp_entry,
 };
 
@@ -54,30 +54,17 @@ impl GeminiCliInstaller {
 
     fn connection(&self, command: &HookCommand) -> Result<(Connection, Vec<String>)> {
         let settings = self.read()?;
-        let connection = if HOOKS.installed(&settings)?.is_empty() {
-            Connection::NotConnected
-        } else if self.plan_connect(command, false)?.is_empty() {
-            Connection::Connected
-        } else {
-            Connection::Stale
-        };
+        let connection = HOOKS.connection(&settings, || self.plan_connect(command, false))?;
         Ok((connection, warnings(&settings)?))
     }
 }
 
 impl Installer for GeminiCliInstaller {
     fn status(&self, command: &HookCommand) -> AgentInfo {
-        let (connection, problems) =
-            self.connection(command).unwrap_or_else(|error| (Connection::Unreadable, vec![error.message]));
         let server = self.read().and_then(|settings| mcp_entry::installed(&settings));
         AgentInfo {
-            installed: self.program_found
-                || self.settings.as_ref().and_then(|path| path.parent()).is_some_and(Path::is_dir),
-            connection,
             mcp_registered: server.is_ok_and(|server| server.is_some()),
-            config_path: self.settings.as_ref().map(|path| path.display().to_string()).unwrap_or_default(),
-            problem: (!problems.is_empty()).then(|| problems.join(" ")),
-            ..SUPPORTED.info()
+            ..status_of(&SUPPORTED, self.program_found, self.settings.as_deref(), self.connection(command))
         }
     }
 

@@ -3,6 +3,8 @@
 use sayso_model::{Question, QuestionOption, Shell, Subject};
 use serde_json::Value;
 
+use crate::tool_input::{self, text};
+
 pub const SHELL_TOOL: &str = "run_shell_command";
 pub const QUESTION_TOOL: &str = "ask_user";
 pub const PLAN_TOOL: &str = "exit_plan_mode";
@@ -35,28 +37,17 @@ fn known_subject(tool: &str, input: &Value) -> Option<Subject> {
 }
 
 pub fn questions(input: &Value) -> Option<Vec<Question>> {
-    input["questions"].as_array().filter(|questions| !questions.is_empty())?.iter().map(question).collect()
+    tool_input::questions(input, question)
 }
 
-fn question(input: &Value) -> Option<Question> {
-    let option = |label: Option<String>, description| Some(QuestionOption { label: label?, description, key: None });
-    let listed = |listed| option(text(listed, "label"), text(listed, "description"));
-    let (options, multiple) = match input["type"].as_str() {
-        Some("text") => (Vec::new(), false),
+fn question(asked: &Value) -> Option<Question> {
+    match asked["type"].as_str() {
+        Some("text") => tool_input::open_question(asked),
         Some("yesno") => {
-            (["Yes", "No"].into_iter().filter_map(|label| option(Some(label.into()), None)).collect(), false)
+            let option = |label: &str| QuestionOption { label: label.to_owned(), ..QuestionOption::default() };
+            Some(Question { options: ["Yes", "No"].map(option).into(), ..tool_input::open_question(asked)? })
         }
-        _ => (input["options"].as_array()?.iter().map(listed).collect::<Option<_>>()?, input["multiSelect"] == true),
-    };
-    Some(Question {
-        text: text(input, "question")?,
-        header: text(input, "header"),
-        multiple,
-        options,
-        ..Question::default()
-    })
-}
-
-pub fn text(input: &Value, key: &str) -> Option<String> {
-    input[key].as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+        _ if !asked["options"].is_array() => None,
+        _ => Some(Question { multiple: asked["multiSelect"] == true, ..tool_input::question(asked)? }),
+    }
 }

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{choices, permissions::Permission, tools};
+use crate::reported;
 
-const LONGEST_SESSION_ID: usize = 256;
 const LONGEST_ERROR: usize = 2_000;
 
 #[derive(Deserialize)]
@@ -80,14 +80,8 @@ enum Fate {
 }
 
 pub(super) fn interpret(report: &Report) -> Result<AgentEvent> {
-    // The parser's own message may quote the event, and this one is logged.
     let Event { session, unattended, subagent, happening } =
-        serde_json::from_str(&crate::surrogates::mend(report.event.get())).map_err(|error| {
-            Error::invalid(format!("The event has an unexpected shape, at column {}", error.column()))
-        })?;
-    if session.id.is_empty() || session.id.len() > LONGEST_SESSION_ID {
-        return Err(Error::invalid("The event has no usable session id"));
-    }
+        reported::event(report, |event: &Event| &event.session.id)?;
     // A command is rated in the folder in which it would run.
     let cwd = match &happening {
         Said::Permission(permission) => permission.workdir().map(|folder| Path::new(&session.directory).join(folder)),

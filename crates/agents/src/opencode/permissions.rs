@@ -76,8 +76,8 @@ impl Permission {
                 }
             }
             "doom_loop" => {
-                let text = "OpenCode has made this same call several times in a row, and may be stuck.".to_owned();
-                ask.concerns.push(Concern { rule: "repeated-call", text, risk: Risk::Low, must_ask: true });
+                let text = "OpenCode has made this same call several times in a row, and may be stuck.";
+                ask.concerns.push(Concern::always_asked("repeated-call", Risk::Low, text));
             }
             _ => {}
         }

@@ -1,9 +1,12 @@
 //! What a call of one of OpenCode's tools is about.
 
-use sayso_model::{Question, QuestionOption, Shell, Subject};
+use sayso_model::{Question, Shell, Subject};
 use serde_json::Value;
 
-use crate::claude_code::tools::searched_path;
+use crate::{
+    claude_code::tools::searched_path,
+    tool_input::{self, text},
+};
 
 pub(super) const SHELL: &str = "bash";
 /// The tool has the same name on Windows, where it prefers PowerShell.
@@ -36,29 +39,13 @@ fn known_subject(tool: &str, input: &Value) -> Option<Subject> {
         "grep" => Subject::Read { path: searched_path(input, input["include"].as_str())? },
         "webfetch" => Subject::Web { target: text(input, "url")? },
         "websearch" => Subject::Web { target: text(input, "query")? },
-        "question" => {
-            let questions = input["questions"].as_array().filter(|questions| !questions.is_empty())?;
-            Subject::Questions { questions: questions.iter().map(question).collect::<Option<_>>()? }
-        }
+        "question" => Subject::Questions { questions: tool_input::questions(input, question)? },
         _ => return None,
     })
 }
 
-fn question(input: &Value) -> Option<Question> {
-    let option = |option| {
-        Some(QuestionOption { label: text(option, "label")?, description: text(option, "description"), key: None })
-    };
-    let options: Vec<_> = input["options"].as_array().into_iter().flatten().map(option).collect::<Option<_>>()?;
-    Some(Question {
-        text: text(input, "question")?,
-        header: text(input, "header"),
-        multiple: input["multiple"] == true,
-        options_only: input["custom"] == false && !options.is_empty(),
-        options,
-        ..Question::default()
-    })
-}
-
-fn text(input: &Value, key: &str) -> Option<String> {
-    input[key].as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+fn question(asked: &Value) -> Option<Question> {
+    let question = tool_input::question(asked)?;
+    let options_only = asked["custom"] == false && !question.options.is_empty();
+    Some(Question { multiple: asked["multiple"] == true, options_only, ..question })
 }

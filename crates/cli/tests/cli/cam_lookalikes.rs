@@ -7,12 +7,15 @@ use crate::cam_harness::{Cam, bare, cam_sample, command, dialog};
 
 const PROCEED: &str = "Do you want to proceed? [y/n] ";
 
+/// A screen, and the event for the agent that shows it.
+type Case<'a> = (String, &'a dyn Fn(&str) -> Value);
+
 fn waiting(agent: &str, message: &str, snapshot: Option<&str>) -> Value {
     bare(agent, "waiting_for_input", json!({}), json!({ "extracted_message": message, "terminal_snapshot": snapshot }))
 }
 
 /// Shows each screen in a pane of its own, and says yes to the event that is made for that pane.
-fn say_yes(cases: &[(String, &dyn Fn(&str) -> Value)]) -> (Cam, Vec<Value>) {
+fn say_yes(cases: &[Case]) -> (Cam, Vec<Value>) {
     let mut cam = Cam::connected();
     let mut cards = Vec::new();
     for (number, (screen, event)) in cases.iter().enumerate() {
@@ -27,7 +30,7 @@ fn say_yes(cases: &[(String, &dyn Fn(&str) -> Value)]) -> (Cam, Vec<Value>) {
     (cam, cards)
 }
 
-fn none_is_answered(cases: &[(String, &dyn Fn(&str) -> Value)]) {
+fn none_is_answered(cases: &[Case]) {
     let (cam, cards) = say_yes(cases);
     for card in cards {
         assert!(cam.failure(&card).contains("does not show this request"));
@@ -35,7 +38,7 @@ fn none_is_answered(cases: &[(String, &dyn Fn(&str) -> Value)]) {
     }
 }
 
-fn all_are_answered(cases: &[(String, &dyn Fn(&str) -> Value)]) {
+fn all_are_answered(cases: &[Case]) {
     let (cam, cards) = say_yes(cases);
     cards.iter().for_each(|card| cam.receives(card["session_id"].as_str().unwrap(), "y"));
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{rpc::Client, steer};
-use crate::codex::tools;
+use crate::tool_input;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -53,10 +53,9 @@ fn result(form: Form, input: &Value, response: &Response) -> Value {
         }
         Form::Answers => {
             let answers = if let Response::Answer { answers } = response { answers.as_slice() } else { &[] };
-            let by_id = tools::list(input, "questions")
-                .iter()
-                .zip(answers)
-                .filter_map(|(question, answer)| Some((tools::text(question, "id")?, json!({ "answers": answer }))));
+            let by_id = tool_input::list(input, "questions").iter().zip(answers).filter_map(|(question, answer)| {
+                Some((tool_input::text(question, "id")?, json!({ "answers": answer })))
+            });
             json!({ "answers": by_id.collect::<Map<_, _>>() })
         }
     }

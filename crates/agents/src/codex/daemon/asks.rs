@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use sayso_inbox::agent::{Ask, Concern, ToolCall};
-use sayso_model::Subject;
+use sayso_model::{Risk, Subject};
 use serde_json::{Value, json};
 
 use super::{answers::Form, thread::Thread};
-use crate::codex::{
-    choices::{self, Way},
-    home::CodexHome,
-    patch,
-    rules::{self, always_asked},
-    tools::{self, list, text},
+use crate::{
+    codex::{
+        choices::{self, Way},
+        home::CodexHome,
+        patch, rules, tools,
+    },
+    tool_input::{list, text},
 };
 
 pub const ELICITATION: &str = "mcpServer/elicitation/request";
@@ -66,10 +67,24 @@ fn command_concerns(params: &Value, host: Option<String>) -> Vec<Concern> {
     let is_input = text(params, "kind").is_some_and(|kind| kind == "writeStdin");
     let elsewhere = text(params, "environmentId").filter(|environment| environment != "local");
     let concerns = [
-        host.map(|host| always_asked("network-access", &format!("Lets it reach {host}."))),
-        further.map(|further| always_asked("further-permissions", &format!("Also asks for {further}."))),
-        is_input.then(|| always_asked("terminal-input", "This is typed into a program that is already running.")),
-        elsewhere.map(|name| always_asked("other-machine", &format!("Runs in the environment “{name}”, not here."))),
+        host.map(|host| Concern::always_asked("network-access", Risk::Medium, &format!("Lets it reach {host}."))),
+        further.map(|further| {
+            Concern::always_asked("further-permissions", Risk::Medium, &format!("Also asks for {further}."))
+        }),
+        is_input.then(|| {
+            Concern::always_asked(
+                "terminal-input",
+                Risk::Medium,
+                "This is typed into a program that is already running.",
+            )
+        }),
+        elsewhere.map(|name| {
+            Concern::always_asked(
+                "other-machine",
+                Risk::Medium,
+                &format!("Runs in the environment “{name}”, not here."),
+            )
+        }),
     ];
     concerns.into_iter().flatten().collect()
 }
@@ -80,7 +95,11 @@ fn edit(params: &Value, thread: &Thread) -> Ask {
     let mut ask = about(tools::EDIT, json!({ "changes": item["changes"] }), tools::by_name(tools::EDIT));
     patch::describe(&mut ask, &patch::from_daemon(list(item, "changes")).unwrap_or_default());
     if let Some(root) = text(params, "grantRoot") {
-        ask.concerns.push(always_asked("write-access", &format!("Also lets it write under {root} from now on.")));
+        ask.concerns.push(Concern::always_asked(
+            "write-access",
+            Risk::Medium,
+            &format!("Also lets it write under {root} from now on."),
+        ));
     }
     ask
 }
@@ -88,7 +107,11 @@ fn edit(params: &Value, thread: &Thread) -> Ask {
 fn permissions(params: &Value) -> Ask {
     let asked = params["permissions"].as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
     let asked: Value = asked.map(|(key, value)| (key.clone(), value.clone())).collect();
-    let concern = always_asked("further-permissions", &format!("Widens its sandbox until the turn ends: {asked}."));
+    let concern = Concern::always_asked(
+        "further-permissions",
+        Risk::Medium,
+        &format!("Widens its sandbox until the turn ends: {asked}."),
+    );
     let subject = Subject::Tool { name: "a wider sandbox".to_owned() };
     let ask = about("request_permissions", json!({ "permissions": asked }), subject);
     Ask { leaves_sandbox: true, concerns: vec![concern], ..ask }
@@ -103,7 +126,9 @@ fn mcp(params: &Value, thread: &Thread) -> Option<Ask> {
     };
     let calls: Vec<&Value> = thread.running.values().filter(is_it).collect();
     let id = if let [only] = calls[..] { text(only, "id") } else { None };
-    let concerns = calls.is_empty().then(|| always_asked("unmatched-call", "Codex shows no such call as running."));
+    let concerns = calls
+        .is_empty()
+        .then(|| Concern::always_asked("unmatched-call", Risk::Medium, "Codex shows no such call as running."));
     let mut ask = about(&format!("mcp__{server}__{tool}"), input, Subject::Mcp { server, tool });
     (ask.call.id, ask.concerns) = (id, Vec::from_iter(concerns));
     Some(ask)

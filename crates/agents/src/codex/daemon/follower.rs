@@ -17,9 +17,9 @@ use super::{
     rpc::{Client, Incoming},
     thread::Thread,
 };
-use crate::codex::{
-    home::CodexHome,
-    tools::{list, text},
+use crate::{
+    codex::home::CodexHome,
+    tool_input::{list, text},
 };
 
 pub struct Follower<'a> {

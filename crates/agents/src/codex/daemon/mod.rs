@@ -20,7 +20,8 @@ use self::{
     follower::Follower,
     rpc::{Client, Incoming},
 };
-use super::{home::CodexHome, install::is_connected, processes::Role, tools};
+use super::{home::CodexHome, install::is_connected, processes::Role};
+use crate::tool_input;
 
 /// A socket appears a moment before it accepts.
 const JOIN_PAUSES: [Duration; 3] = [Duration::from_millis(50), Duration::from_millis(250), Duration::from_secs(1)];
@@ -187,7 +188,7 @@ async fn disconnected(home: &CodexHome) {
 
 async fn running_turn(client: &Client, thread: &str) -> Result<Option<String>> {
     let turns = client.call("thread/turns/list", json!({ "threadId": thread, "limit": 1 })).await?;
-    Ok(tools::text(&turns["data"][0], "id").filter(|_| turns["data"][0]["status"] == "inProgress"))
+    Ok(tool_input::text(&turns["data"][0], "id").filter(|_| turns["data"][0]["status"] == "inProgress"))
 }
 
 async fn steer(client: &Client, thread: &str, turn: &str, text: &str) -> Result<()> {

@@ -9,10 +9,9 @@ use sayso_inbox::agent::{AgentEvent, Happening, News, SessionFacts, Subagent, To
 use sayso_model::{NoticeKind, ProcessId};
 use serde_json::Value;
 
-use crate::codex::{
-    processes,
-    tools::{self, list, text},
-    transcript::text_of,
+use crate::{
+    codex::{processes, tools, transcript::text_of},
+    tool_input::{list, text},
 };
 
 pub struct Thread {
