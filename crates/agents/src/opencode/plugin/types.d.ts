@@ -107,7 +107,10 @@ export interface Hooks {
   config(config: { mcp?: object }): Promise<void>;
   event(input: { event: BusEvent }): Promise<void>;
   "chat.message"(input: { sessionID: string }, output: { parts: Part[] }): Promise<void>;
-  "tool.execute.before"(input: { tool: string; sessionID: string; callID: string }, output: { args: unknown }): Promise<void>;
+  "tool.execute.before"(
+    input: { tool: string; sessionID: string; callID: string },
+    output: { args: unknown },
+  ): Promise<void>;
   dispose(): Promise<void>;
 }
 
