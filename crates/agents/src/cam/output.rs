@@ -33,5 +33,27 @@ pub(super) fn is_only_progress(line: &str) -> bool {
         || line.matches(is_block).count() >= 4;
     let is_figure = |mark: char| mark.is_ascii_digit() || is_block(mark) || " []()|=#<>-.,:%/━╸╺".contains(mark);
     let mut words = line.split(is_figure).filter(|word| !word.is_empty());
-    has_bar && !line.contains(" /") && words.all(|word| UNITS.contains(&word.to_lowercase().as_str()))
+    let is_a_unit = |word: &str| UNITS.contains(&word.to_lowercase().as_str());
+    let is_plain = |word: &str| word.chars().all(|mark| mark.is_alphanumeric() || matches!(mark, '_' | '…'));
+    // As in “Downloading”, with which no command starts.
+    let is_an_activity =
+        |word: &str| word.starts_with(char::is_uppercase) && word.trim_end_matches('…').ends_with("ing");
+    let has_caption = words.clone().next().is_some_and(is_an_activity) && !line.contains(" -");
+    has_bar && !line.contains(" /") && words.all(|word| is_a_unit(word) || (has_caption && is_plain(word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bar_goes_with_its_caption_and_never_with_a_command() {
+        for bar in ["[====>  ] 61%", "Building [=====>  ] 45/120: serde_json", "Downloading… ████░░░░ 50% 3 MB/s"]
+        {
+            assert!(is_only_progress(bar), "{bar}");
+        }
+        for command in ["rm -rf build [=====] 100%", "Building [=====] | rm -rf build", "Building [=====]; reboot"] {
+            assert!(!is_only_progress(command), "{command}");
+        }
+    }
 }
