@@ -168,7 +168,7 @@ need_app_sources() {
 
 need_test_desktop() {
   need_packages webkit2gtk-driver xvfb openbox wmctrl dbus dunst tmux xterm imagemagick fonts-dejavu-core git procps \
-    gnome-keyring x11-utils xdotool libglib2.0-bin
+    gnome-keyring x11-utils xdotool libglib2.0-bin fonts-wqy-microhei
   need_node_modules tests
 }
 

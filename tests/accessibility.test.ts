@@ -70,9 +70,15 @@ test("every screen passes axe in both themes, and an agent's markup stays text",
   });
 });
 
-test("every screen fits at 200% zoom, in the system's Chinese", TOUR, async ({ desktop, inbox }) => {
+test("the window speaks the system's language", async ({ desktop }) => {
   const window = await (await App.start(desktop, [], { LC_ALL: "zh_CN.UTF-8" })).window();
+  await window.shows("欢迎使用 Sayso");
   expect(await window.evaluate("return document.documentElement.lang")).toBe("zh-CN");
+});
+
+test("every screen fits at 200% zoom, in Chinese", TOUR, async ({ window, inbox }) => {
+  await inbox.cli("config", "set", "appearance.language", "zh-CN");
+  await window.shows("欢迎使用 Sayso");
   for (let step = 0; step < 5; step++) await window.press("Control+=");
   await widthIs(window, 640);
   await tour(window, inbox, "zh-CN", (stop) => fitsAt(window, "zoomed", stop));

@@ -1,27 +1,13 @@
 // Notices about a newer Sayso, and about hooks that need mending.
 
-import { once } from "node:events";
 import { existsSync, readFileSync, renameSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { type Inbox, type Sandbox, until } from "./harness";
+import { type Inbox, until } from "./harness";
+import { startFeed } from "./harness/feed";
 import { test } from "./harness/test";
 
 const SETTINGS = "home/.claude/settings.json";
-
-async function startFeed(sandbox: Sandbox, body: unknown) {
-  const feed = { url: "", reads: 0, status: 200, body };
-  const server = createServer((_, response) => {
-    feed.reads += 1;
-    response.writeHead(feed.status, { location: "/elsewhere" }).end(JSON.stringify(feed.body));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  sandbox.onClose(() => server.close());
-  feed.url = `http://127.0.0.1:${String((server.address() as AddressInfo).port)}/releases`;
-  return feed;
-}
 
 const titles = async (inbox: Inbox) => (await inbox.notices()).map(({ title }) => title);
 const noticeOf = (inbox: Inbox, words: string) =>

@@ -1,4 +1,4 @@
-// A walk through every screen and dialog of the window, with markup in all that an agent can supply.
+// A walk by keyboard through the window's screens and dialogs, with markup in all that an agent can supply.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -65,8 +65,8 @@ async function fill(inbox: Inbox): Promise<number> {
 /** Calls `inspect` at each stop, once the window has come to rest there. The app must have just been installed. */
 export async function tour(window: Window, inbox: Inbox, language: string, inspect: (stop: string) => Promise<void>) {
   const t = wordsOf(language);
-  const click = (name: string, role = "button") => window.click(role, t(name));
-  const go = (name: string) => window.within("navigation", t("Screens")).click("button", new RegExp(`^${t(name)}`));
+  const click = (name: string) => window.activate("button", t(name));
+  const go = (name: string) => window.within("navigation", t("Screens")).activate("button", new RegExp(`^${t(name)}`));
 
   async function stop(name: string, selector = "main") {
     const atRest = `return document.querySelector(arguments[0]) && !document.querySelector(".loading") && document.getAnimations().length === 0`;
@@ -87,11 +87,11 @@ export async function tour(window: Window, inbox: Inbox, language: string, inspe
   }
 
   await stop("first run", ".first-run");
-  await overlay("connect", window.click("button", t("Connect {name}").replace("{name}", "Claude Code")));
+  await overlay("connect", window.activate("button", t("Connect {name}").replace("{name}", "Claude Code")));
 
   for (const screen of ["Sessions", "History", "Prompts"]) {
     await go(screen);
-    await stop(`empty ${screen}`, ".state");
+    await stop(`empty ${screen}`, ".state, .row");
   }
   await overlay("install a skill", click("Install a skill"));
   await click("New prompt");
@@ -134,13 +134,13 @@ export async function tour(window: Window, inbox: Inbox, language: string, inspe
     "directions",
     window.press("g").then(() => window.press("t")),
   );
-  await inbox.cli("reply", (await inbox.asked("git push")).id, "n");
+  await inbox.cli("reply", "n", (await inbox.asked("git push")).id);
   await go("History");
   await listAndDetail("history");
 
   await go("Settings");
   const section = async (name: string) => {
-    await window.within("navigation", t("Settings")).click("button", t(name));
+    await window.within("navigation", t("Settings")).activate("button", t(name));
     await window.has("region", t(name));
     await stop(`settings ${name}`);
   };

@@ -79,9 +79,15 @@ export class Window {
     await this.withElement(role, name, (element) => this.driver.post(`${element}/click`));
   }
 
+  /** Presses a control by keyboard. In a zoomed page the driver's clicks land elsewhere. */
+  async activate(role: string, name: Name): Promise<void> {
+    await this.focus(role, name);
+    await this.press("Enter");
+  }
+
   /** Replaces what a text field holds. */
   async fill(name: Name, text: string): Promise<void> {
-    await this.click("textbox", name);
+    await this.focus("textbox", name);
     await this.press("Control+a");
     await this.withElement("textbox", name, (element) => this.driver.post(`${element}/value`, { text }));
   }
@@ -102,6 +108,12 @@ export class Window {
   async screenshot(file: string): Promise<void> {
     await this.evaluate("return new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
     await this.desktop.screenshot(file, TITLE);
+  }
+
+  private focus(role: string, name: Name): Promise<void> {
+    return this.withElement(role, name, (element) =>
+      this.evaluate("arguments[0].focus()", { [ELEMENT]: element.replace("/element/", "") }),
+    );
   }
 
   private async withElement(role: string, name: Name, act: (element: string) => Promise<unknown>): Promise<void> {

@@ -100,7 +100,7 @@ export function HistoryScreen({ params }: ScreenProps) {
           />
         </header>
         <div className="history-summary">
-<h2 className="visually-hidden">{t("Summary")}</h2>
+          <h2 className="visually-hidden">{t("Summary")}</h2>
           <WaitingChart
             height={32}
             aside={

@@ -16,7 +16,7 @@ function translate<Key extends string>(
 
 function row(request: RequestRow) {
   request.summary = summaryFromCore(request.subject_kind, request.summary);
-if (request.surface === "cli" && request.agent === null) translate(request, "asker");
+  if (request.surface === "cli" && request.agent === null) translate(request, "asker");
 }
 
 function preview(shown: Preview) {

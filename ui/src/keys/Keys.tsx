@@ -24,8 +24,12 @@ export function Keys({ keys, silent }: { keys: string; silent?: boolean }) {
   return (
     <span className="keys" aria-hidden={silent}>
       {keys.split(" ").map((press) => {
-const cap = press.split("+").map((part) => CAPS[part] ?? part.toUpperCase()).join("");
-return silent ? <kbd key={press} data-cap={cap} /> : <kbd key={press}>{cap}</kbd>;
-})}</span>
+        const cap = press
+          .split("+")
+          .map((part) => CAPS[part] ?? part.toUpperCase())
+          .join("");
+        return silent ? <kbd key={press} data-cap={cap} /> : <kbd key={press}>{cap}</kbd>;
+      })}
+    </span>
   );
 }

@@ -8,16 +8,16 @@ import { AgentText } from "../text/AgentText";
 import { clock } from "../text/time";
 import { eventName } from "../text/words";
 
-function stepsTo(state: State): State[] {
+function stepsTo({ state, response }: RequestDetail): State[] {
   if (state === "rejected" || state === "canceled") return ["open", state];
-  return ["open", "approved", state === "failed" ? state : "executed"];
+  return ["open", response?.type === "reject" ? "rejected" : "approved", state === "failed" ? state : "executed"];
 }
 
 export function Progress({ request }: { request: RequestDetail }) {
   const { state } = request;
   return (
     <ol className="progress" aria-label={t("Progress")}>
-      {stepsTo(state).map((step) => (
+      {stepsTo(request).map((step) => (
         <li key={step} aria-current={step === state && "step"}>
           {step === "open" ? t("state|Open") : eventName(step, request)}
           {step === "open" && state === "open" && (

@@ -18,6 +18,9 @@ function keysOf({ response, input }: Choice, highRisk: boolean): string {
   return response === "hand_back" ? "t" : "d";
 }
 
+/** The same in every language, unlike its label. */
+export const idOf = ({ response, variant, input }: Choice) => [response, variant, input].join();
+
 export const canBeAnswered = ({ choices }: RequestDetail) => choices.some(({ response }) => response !== "hand_back");
 
 export const takesAnswers = ({ choices }: RequestDetail) => choices.some(({ input }) => input === "answers");

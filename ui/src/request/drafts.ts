@@ -11,7 +11,7 @@ export interface Picks {
 }
 
 export interface Draft {
-  /** The label of the choice whose text is being written. */
+  /** The `idOf` of the choice whose text is being written. */
   composing: string | null;
   texts: Partial<Record<ChoiceInput, string>>;
   picks: Partial<Record<number, Picks>>;

@@ -2,7 +2,8 @@
 
 import { useQueries } from "@tanstack/react-query";
 import { call } from "../api/client";
-import type { Choice, RequestDetail, RequestRow } from "../api/generated";
+import type { RequestDetail, RequestRow } from "../api/generated";
+import { idOf } from "./choices";
 
 /** Past this many sessions nothing more is read. The core still refuses an answer that a request does not take. */
 const MOST_READ = 40;
@@ -26,13 +27,11 @@ export function useSamples(rows: RequestRow[]) {
   };
 }
 
-const isSame = (a: Choice, b: Choice) => a.response === b.response && a.variant === b.variant && a.input === b.input;
-
 /** The request with only the choices that its twins take too, and with what each choice means for any of them. */
 export function sharedWith(request: RequestDetail, twins: RequestDetail[]): RequestDetail {
   const all = [request, ...twins];
   const choices = request.choices.flatMap((choice) => {
-    const alike = all.flatMap((one) => one.choices.find((other) => isSame(choice, other)) ?? []);
+    const alike = all.flatMap((one) => one.choices.find((other) => idOf(choice) === idOf(other)) ?? []);
     if (alike.length < all.length) return [];
     const consequence = [...new Set(alike.flatMap((one) => one.consequence ?? []))].join(" ") || null;
     return { ...choice, consequence, confirm: alike.some(({ confirm }) => confirm) };

@@ -1,7 +1,7 @@
 import { useRef, useState } from "react";
 import type { Choice, Reach, Remember, RequestDetail, RequestRow, Response } from "../api/generated";
 import { answerAll } from "./answerAll";
-import { questionsOf, responseOf } from "./choices";
+import { idOf, questionsOf, responseOf } from "./choices";
 import { useDraft } from "./drafts";
 import { announce } from "./outcome";
 import { useArmed } from "./useArmed";
@@ -44,7 +44,7 @@ export function useAnswer(
     ready,
     draft,
     updateDraft,
-    composing: request.choices.find(({ label, input }) => input && label === draft.composing),
+    composing: request.choices.find((choice) => idOf(choice) === draft.composing),
     confirming,
     cancelConfirming: () => setConfirming(null),
     confirm,
@@ -53,7 +53,7 @@ export function useAnswer(
     /** Sends the choice, or first opens the field for its text. */
     choose: (choice: Choice) => {
       if (!ready) return;
-      if (choice.input && choice.input !== "answers") updateDraft({ composing: choice.label });
+      if (choice.input && choice.input !== "answers") updateDraft({ composing: idOf(choice) });
       else submit(choice);
     },
     granting,
