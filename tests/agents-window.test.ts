@@ -40,6 +40,8 @@ test("a confirmation is Yes or No, and a Yes that cannot be delivered says why",
   await window.click("button", "Yes");
 
   const failed = await until("the answer to fail", async () => (await inbox.requests("failed"))[0]);
+  await window.shows(/Your answer did not arrive[^]*Its tmux cannot be reached/);
+  await window.click("button", "View request");
   await window.shows((failed.result as { error: { message: string } }).error.message);
 });
 

@@ -36,7 +36,7 @@ test("a prompt is written, edited, restored and exported in the window", async (
 
   await window.click("button", "Export");
   await window.click("button", "Preview");
-  await window.shows(command);
+  await window.shows("~/.claude/commands/release-notes.md");
   expect(existsSync(command)).toBe(false);
   await window.within("dialog", /writes/).click("button", "Export");
   await window.shows("Up to date");

@@ -19,17 +19,18 @@ interface Props {
   onOpenChange?: (open: boolean) => void;
 }
 
-/** A menu belongs inside the landmark of its button. */
-const landmark = () => document.querySelector("[role=dialog]") ?? document.querySelector("main");
-
 /** A menu whose first nine items can be chosen by number. */
 export function Menu({ trigger, heading, items, side = "bottom", align = "start", open, onOpenChange }: Props) {
   const [ownOpen, setOwnOpen] = useState(false);
+  // The menu goes inside the landmark of its button.
+  const [button, setButton] = useState<HTMLElement | null>(null);
   const setOpen = onOpenChange ?? setOwnOpen;
   return (
     <Radix.Root modal={false} open={open ?? ownOpen} onOpenChange={setOpen}>
-      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
-      <Radix.Portal container={(open ?? ownOpen) ? landmark() : null}>
+      <Radix.Trigger asChild ref={setButton}>
+        {trigger}
+      </Radix.Trigger>
+      <Radix.Portal container={button?.closest("[role=dialog], main")}>
         <Radix.Content
           className="menu"
           side={side}
