@@ -59,7 +59,10 @@ fn every_kept_database_opens_whole() {
         let waiting = sayso.open()[0]["id"].as_str().unwrap().to_owned();
         sayso.run(&["reply", "y", &waiting]).ok();
         assert_eq!(sayso.show(&waiting)["state"], "executed");
-        assert_eq!(sayso.hook(&asks("make-thing granted")).decision()["behavior"], "allow");
+        // The grant holds a digest of its folder as Unix spells it.
+        if cfg!(unix) {
+            assert_eq!(sayso.hook(&asks("make-thing granted")).decision()["behavior"], "allow");
+        }
     }
 }
 
