@@ -41,7 +41,7 @@ pub(super) fn of(event: &Event) -> Form {
         screen.lines.iter().rfind(|line| !line.is_empty_prompt() && !output::is_only_progress(&line.text))
     });
     let last_line = last_line.map_or("", |line| line.text.as_str());
-    let message = event.message.as_deref().map(|message| whole(message));
+    let message = event.message.as_deref().map(whole);
     let mut question = match message.as_deref().filter(|message| !message.is_empty()) {
         Some(message) => Question { text: message.to_owned(), ..Question::default() },
         None => unread(event),
