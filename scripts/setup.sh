@@ -166,9 +166,10 @@ need_app_sources() {
   npm --prefix ui run --silent build
 }
 
+# dunstctl runs busctl, which is in systemd.
 need_test_desktop() {
   need_packages webkit2gtk-driver xvfb openbox wmctrl dbus dunst tmux xterm imagemagick fonts-dejavu-core git procps \
-    gnome-keyring x11-utils xdotool libglib2.0-bin fonts-wqy-microhei
+    gnome-keyring x11-utils xdotool libglib2.0-bin fonts-wqy-microhei systemd
   need_node_modules tests
 }
 

@@ -12,7 +12,7 @@ use crate::{regular_file, reverse_lines::ReverseLines, surrogates};
 pub const LINE_BYTES: u64 = 8 << 20;
 /// A page ends after this much of the file, however few entries it has found.
 const PAGE_BYTES: u64 = 16 << 20;
-const PAGE_ENTRIES: usize = 500;
+pub const PAGE_ENTRIES: usize = 500;
 pub const MESSAGE_CHARACTERS: usize = 20_000;
 pub const TOOL_CHARACTERS: usize = 2_000;
 

@@ -56,10 +56,12 @@ pub async fn restore(home: &Home, from: Option<&Path>) -> Result<Option<PathBuf>
         Ok(None) | Err(StoreError::Damaged) => return Err(unusable("It is damaged, or is no backup of Sayso's")),
         Err(error) => return Err(unusable(&error.to_string())),
     };
-    if let Some((_, rules)) = restoration.files.iter().find(|(name, _)| name == RULES_FILE) {
-        restore_rules(home, rules).map_err(StoreError::from)?;
+    let rules = restoration.files.iter().find(|(name, _)| name == RULES_FILE).map(|(_, rules)| rules.clone());
+    let replaced = restoration.complete(&database)?;
+    if let Some(rules) = rules {
+        restore_rules(home, &rules).map_err(StoreError::from)?;
     }
-    Ok(restoration.complete(&database)?)
+    Ok(replaced)
 }
 
 fn read_rules(home: &Home) -> io::Result<Option<Vec<u8>>> {

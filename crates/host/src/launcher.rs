@@ -101,8 +101,7 @@ fn link_or_copy(program: &Path, to: &Path) -> io::Result<()> {
 }
 
 /// An AppImage, and a macOS app that is run from its disk image or from quarantine, are gone once they quit.
-#[cfg(unix)]
-fn is_on_a_passing_mount(program: &Path) -> bool {
+pub(crate) fn is_on_a_passing_mount(program: &Path) -> bool {
     let passes = |name: &str| name.starts_with(".mount_") || name == "AppTranslocation";
     program.starts_with("/Volumes") || program.iter().any(|name| name.to_str().is_some_and(passes))
 }

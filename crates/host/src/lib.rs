@@ -65,16 +65,17 @@ impl Host {
         let home = &options.home;
         home.create()?;
         let ownership = ownership::take(home, options.role).await?;
-        if let Err(error) = options.refresh_launcher() {
-            tracing::warn!(%error, "hooks may not start");
-        }
         let app_wants_it = CancellationToken::new();
         let (judge, desk) = (options.judge(), Arc::default());
         let database = home.database();
+        let store = Store::open(&database).await;
+        let store = store.map_err(|error| Error::failed(format!("{error} ({})", database.display())))?;
+        // Only now: an older copy that cannot open the database must not take the hooks over.
+        if let Err(error) = options.refresh_launcher() {
+            tracing::warn!(%error, "hooks may not start");
+        }
         let inbox = Inbox::open(Config {
-            store: Store::open(&database)
-                .await
-                .map_err(|error| Error::failed(format!("{error} ({})", database.display())))?,
+            store,
             data_folder: home.folder().to_owned(),
             user_home: std::env::home_dir().unwrap_or_default(),
             agents: sayso_agents::SUPPORTED.iter().map(|agent| (agent.adapter)()).collect(),

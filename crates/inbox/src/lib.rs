@@ -23,7 +23,7 @@ pub use changes::Changes;
 pub use gate::Registry;
 pub use policy::ManagedFiles;
 pub use project::Project;
-pub use requests::waiting::Wait;
+pub use requests::held_hook::Wait;
 use sayso_model::{Error, Result};
 use sayso_store::Store;
 pub use sessions::reports::Receipt;

@@ -36,7 +36,8 @@ static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     [
         TOKENS.to_owned(),
         r"(?s)-----BEGIN [A-Z0-9 ]+-----(?<pem>.*?)(?:-----END [A-Z0-9 ]+-----|$)".to_owned(),
-        r#"://[^\s/:@"']*:(?<secret>[^\s/"']+)@"#.to_owned(),
+        // The ellipsis is where a text was cut short, before the `@` came.
+        r#"://[^\s/:@"']*:(?<secret>[^\s/"']+)[@…]"#.to_owned(),
         r"://(?<secret>[\w-]{20,})@".to_owned(),
         r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/(?<secret>[\w/-]+)".to_owned(),
         r"(?i)[?&](?:key|sig|[\w-]*signature)=(?<secret>[\w%+/=.~-]+)".to_owned(),

@@ -102,3 +102,9 @@ fn json_is_redacted_by_field_name_and_inside_its_strings() {
     assert!(redact_json(&json!({ "token": "x; reboot" })).may_hide_code);
     assert!(redact_json(&json!({ "credentials": { "run": "reboot" } })).may_hide_code);
 }
+
+#[test]
+fn a_password_in_an_address_that_was_cut_short_is_masked() {
+    let cut = sayso_model::text::shorten("psql postgres://admin:correct-horse-battery@db/app", 36);
+    assert_eq!(redact(&cut).value, "psql postgres://admin:[REDACTED]…");
+}

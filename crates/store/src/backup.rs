@@ -50,6 +50,7 @@ pub(crate) async fn copy(source: &SqlitePool, to: &Path, files: &[Carried]) -> R
     let carried = carrying.await;
     draft.db.close().await;
     carried?;
+    draft.sync()?;
     Ok(draft.finish(to)?)
 }
 
@@ -78,6 +79,7 @@ impl Restoration {
         let Some(draft) = copied? else { return Ok(None) };
         let files = make_current(&draft.db).await;
         draft.db.close().await;
+        draft.sync()?;
         Ok(Some(Self { files: files?, draft }))
     }
 
@@ -144,8 +146,12 @@ impl Draft {
         Ok(draft)
     }
 
+    fn sync(&self) -> io::Result<()> {
+        fs::File::options().write(true).open(&self.path)?.sync_all()
+    }
+
+    /// Only a rename, so that nothing which can run out of room comes after the old database was moved.
     fn finish(self, destination: &Path) -> io::Result<()> {
-        fs::File::options().write(true).open(&self.path)?.sync_all()?;
         fs::rename(&self.path, destination)
     }
 }

@@ -19,7 +19,7 @@ pub async fn set(db: &mut SqliteConnection, name: &str, at: Timestamp) -> Result
     Ok(())
 }
 
-pub async fn clear_starting_with(db: &mut SqliteConnection, prefix: &str) -> Result<()> {
-    sqlx::query("DELETE FROM marks WHERE substr(name, 1, length(?1)) = ?1").bind(prefix).execute(db).await?;
-    Ok(())
+pub async fn clear_starting_with(db: &mut SqliteConnection, prefix: &str) -> Result<u64> {
+    let delete = sqlx::query("DELETE FROM marks WHERE substr(name, 1, length(?1)) = ?1");
+    Ok(delete.bind(prefix).execute(db).await?.rows_affected())
 }

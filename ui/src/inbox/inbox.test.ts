@@ -41,7 +41,7 @@ test("a row shows a long command from its riskiest part, and the detail shows al
 
 test("of a thousand requests, only those in view are drawn", async () => {
   await openWindow(...Array.from({ length: 1000 }, (_, index) => command(String(index))));
-  expect(screen.getByText("1 of 1000")).toBeDefined();
+  expect(screen.getByText("1 of 1,000")).toBeDefined();
   const rows = document.querySelectorAll(".row").length;
   expect(rows).toBeGreaterThan(10);
   expect(rows).toBeLessThan(40);

@@ -7,11 +7,11 @@ use serde_json::Value;
 use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
 
 use super::tools;
-use crate::surrogates;
+use crate::{
+    surrogates,
+    transcript_pages::{MESSAGE_CHARACTERS, PAGE_ENTRIES, TOOL_CHARACTERS},
+};
 
-const PAGE_ENTRIES: usize = 500;
-const MESSAGE_CHARACTERS: usize = 20_000;
-const TOOL_CHARACTERS: usize = 2_000;
 /// A part that holds an attachment can be far larger, and is left out.
 const PART_BYTES: i64 = 8 << 20;
 /// A page ends after this many parts, however few entries it has found.

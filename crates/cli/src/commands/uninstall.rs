@@ -20,12 +20,20 @@ pub async fn run(context: &Context, purge: bool, yes: bool) -> Done {
     if purge && sayso_host::core_is_running(&context.home) {
         return Err(Stop::new(Exit::Error, "Sayso is running. Quit the app or `sayso serve`, then purge"));
     }
-    let yes = yes || !io::stdin().is_terminal();
+    // Asked once and first, since a no to one step would not keep the others from running.
+    let question = match purge {
+        true => format!(
+            "Remove Sayso from every agent, and delete the history, settings, keys and logs in {}?",
+            folder.display()
+        ),
+        false => "Remove Sayso from every agent, and its keys from the keyring?".to_owned(),
+    };
+    confirm(&question, yes || !io::stdin().is_terminal())?;
     let mut problems = Vec::new();
 
     let mut agents = serde_json::Map::new();
     for agent in SUPPORTED {
-        let outcome = connect::remove(context, agent, yes).await.unwrap_or_else(|stop| {
+        let outcome = connect::remove(context, agent, true).await.unwrap_or_else(|stop| {
             problems.push(format!("{} may still use Sayso. {}", agent.name, stop.message));
             json!({ "changed": false, "error": stop.message })
         });
@@ -48,7 +56,6 @@ pub async fn run(context: &Context, purge: bool, yes: bool) -> Done {
         return Err(Stop::new(Exit::Error, message).with_json(&result(false)));
     }
     if purge {
-        confirm(&format!("Delete the history, settings, keys and logs in {}?", folder.display()), yes)?;
         delete_data(&context.home)
             .map_err(|error| Error::failed(format!("Cannot delete all of {}: {error}", folder.display())))?;
     }

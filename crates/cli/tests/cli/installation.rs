@@ -135,6 +135,18 @@ fn files_naming_sayso(sayso: &Sayso) -> String {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_no_at_the_terminal_uninstalls_nothing() {
+    let sayso = Sayso::closed();
+    sayso.run(&["connect", "claude-code", "--yes"]).ok();
+    let mut at_a_terminal = sayso.command("script");
+    at_a_terminal.args(["--quiet", "--return", "--command", "\"$SAYSO\" uninstall --purge", "/dev/null"]);
+    let declined = Running::of(&mut at_a_terminal).feed(b"n\n").finish();
+    assert_eq!((declined.code, declined.stdout.matches("[y/N]").count()), (3, 1), "{declined:?}");
+    assert!(sayso.path(".claude/settings.json").exists());
+}
+
+#[test]
 fn uninstalling_goes_on_past_a_damaged_file_and_purges_only_when_all_is_out() {
     let mut sayso = Sayso::running();
     connect_all(&sayso, Path::new(env!("CARGO_BIN_EXE_sayso")));

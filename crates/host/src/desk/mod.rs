@@ -119,12 +119,11 @@ pub(crate) fn actions(options: &Options, desk: &Arc<Desk>) -> [Action; 5] {
     ]
 }
 
-/// macOS runs an app that was just downloaded from a place that will not be there next time.
 fn ensure_here_to_stay(program: &Path) -> Result<()> {
     if !program.is_file() {
         return Err(Error::not_found(format!("{} is not installed", program.display())));
     }
-    if program.iter().any(|part| part == "AppTranslocation") {
+    if crate::launcher::is_on_a_passing_mount(program) {
         return Err(Error::invalid("Move Sayso to the Applications folder first, and open it from there"));
     }
     Ok(())

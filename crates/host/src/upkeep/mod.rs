@@ -59,8 +59,11 @@ impl Matter<'_> {
     async fn close(&self, call: &Call) -> Result<()> {
         self.withdraw(call, |_| true).await?;
         let mut transaction = call.store().begin(Durability::Process).await?;
-        marks::clear_starting_with(&mut transaction, &self.marks()).await?;
-        Ok(transaction.commit().await?)
+        // An empty commit succeeds even on a full disk, and would pass for its recovery.
+        if marks::clear_starting_with(&mut transaction, &self.marks()).await? > 0 {
+            transaction.commit().await?;
+        }
+        Ok(())
     }
 
     fn marks(&self) -> String {

@@ -157,6 +157,7 @@ pub struct News {
 }
 
 /// What [`super::Agent::watch`] can see.
+#[derive(Clone, Copy)]
 pub enum Observation {
     /// The terminal shows a dialog.
     Waiting,

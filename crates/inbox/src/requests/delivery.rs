@@ -21,7 +21,7 @@ impl Inbox {
                 inbox.agent(&session.agent)?.deliver(&session, &request, &listener.unmasked(response)?).await
             };
             match delivering.await {
-                Ok(()) => inbox.record_delivery(&request.row).await,
+                Ok(()) => inbox.until_stored(|| inbox.record_delivery(&request.row)).await,
                 Err(error) => inbox.record_undelivered(&request.row, error).await,
             }
         });

@@ -6,6 +6,7 @@ mod assessment;
 mod deadlines;
 mod delivery;
 pub(crate) mod draft;
+pub(crate) mod held_hook;
 pub(crate) mod lifecycle;
 mod recovery;
 mod secrets;

@@ -29,7 +29,9 @@ impl Observer {
         // In a task of its own: ending a session aborts its watcher, which must not cut this short.
         let _ = self
             .inbox
-            .in_background("following a session", async move { inbox.observe(&key, observation).await })
+            .in_background("following a session", async move {
+                inbox.until_stored(|| inbox.observe(&key, observation)).await
+            })
             .await;
     }
 

@@ -1,4 +1,4 @@
-//! What a session has said and printed. It is read on demand, and never stored.
+//! What a session has said and printed. It is read on demand.
 
 use sayso_model::{Error, Logs, Result, Session, TranscriptContent, TranscriptEntry, TranscriptPage};
 
