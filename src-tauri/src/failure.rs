@@ -18,7 +18,7 @@ pub fn show(context: Context, error: &Error) -> tauri::Result<ExitCode> {
         .replace("{language}", language::tag())
         .replace("{title}", title)
         .replace("{meanwhile}", say("Until it runs, your agents ask in their own terminals."))
-        .replace("{cause}", &from_core(&cause).replace('&', "&amp;").replace('<', "&lt;"));
+        .replace("{cause}", &text::escape_markup(&from_core(&cause)));
     let app = tauri::Builder::default()
         .register_uri_scheme_protocol("failure", move |_, _| {
             let mut response = http::Response::new(page.clone().into_bytes());

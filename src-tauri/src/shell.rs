@@ -78,23 +78,6 @@ fn follow(app: &AppHandle, link: &str) {
 }
 
 async fn exit_on_signal(app: AppHandle) {
-    match termination().await {
-        Ok(()) => app.exit(0),
-        Err(error) => tracing::warn!(%error, "cannot listen for signals"),
-    }
-}
-
-#[cfg(unix)]
-async fn termination() -> std::io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    tokio::select! {
-        _ = terminate.recv() => Ok(()),
-        interrupted = tokio::signal::ctrl_c() => interrupted,
-    }
-}
-
-#[cfg(not(unix))]
-async fn termination() -> std::io::Result<()> {
-    tokio::signal::ctrl_c().await
+    sayso_host::exit_signal().await;
+    app.exit(0);
 }

@@ -2,16 +2,19 @@
 //!
 //! Its tray and window have Sayso's names, so that the same steps drive both.
 
-use tauri::{RunEvent, WebviewUrl, WebviewWindowBuilder, menu::MenuBuilder, tray::TrayIconBuilder};
+use tauri::{RunEvent, WebviewUrl, WebviewWindowBuilder, http, menu::MenuBuilder, tray::TrayIconBuilder};
 
 fn main() -> tauri::Result<()> {
-    let app = tauri::Builder::default().build(tauri::generate_context!())?;
+    let app = tauri::Builder::default()
+        .register_uri_scheme_protocol("empty", |_, _| http::Response::new(b"<!doctype html>".to_vec()))
+        .build(tauri::generate_context!())?;
     TrayIconBuilder::with_id("sayso")
         .icon(tauri::include_image!("icons/tray/0.png"))
         .menu(&MenuBuilder::new(&app).text("open", "Open Sayso").build()?)
         .on_menu_event(|app, _| {
-            let blank = WebviewUrl::External("about:blank".parse().expect("it is a URL"));
-            let window = WebviewWindowBuilder::new(app, "main", blank).title("Sayso").inner_size(1280.0, 800.0);
+            // Tauri loads nothing for about:blank, and then no web process starts.
+            let page = WebviewUrl::CustomProtocol("empty://localhost".parse().expect("it is a URL"));
+            let window = WebviewWindowBuilder::new(app, "main", page).title("Sayso").inner_size(1280.0, 800.0);
             window.build().expect("the window opens");
         })
         .build(&app)?;

@@ -9,6 +9,7 @@ use sayso_model::{FileChange, Preview};
 
 use crate::regular_file;
 
+pub const FILE_LIMIT: u64 = 4 << 20;
 const SHOWN_LINES: usize = 20_000;
 
 pub fn of(path: &Path, mut files: Vec<FileChange>) -> Preview {

@@ -12,6 +12,8 @@ use crate::{
 };
 
 pub const AWAIT_MESSAGE: &str = "--await-message";
+pub const WAIT_FOR_PERSON_SECONDS: u32 = 86_400;
+pub const REPORT_SECONDS: u32 = 10;
 const HOOKS: Step = Key("hooks");
 /// The fields that Sayso writes, whose values a preview may show.
 const OWN_FIELDS: [&str; 8] =

@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use sayso_inbox::USER_RULES;
 use sayso_ipc::Home;
 use sayso_model::{Error, Result};
 use sayso_store::{
@@ -13,8 +14,6 @@ use sayso_store::{
 };
 
 use crate::{Role, ownership};
-
-const RULES_FILE: &str = "rules.toml";
 
 /// Works while an inbox runs. Without a destination, or given a folder, it chooses the name.
 pub async fn back_up(home: &Home, to: Option<&Path>) -> Result<PathBuf> {
@@ -32,7 +31,7 @@ pub async fn back_up(home: &Home, to: Option<&Path>) -> Result<PathBuf> {
         None => usual,
     };
     let failed = |error| Error::failed(format!("Cannot back up to {}. {error}", to.display()));
-    let rules = read_rules(home).map_err(|error| failed(error.into()))?.map(|rules| (RULES_FILE.to_owned(), rules));
+    let rules = read_rules(home).map_err(|error| failed(error.into()))?.map(|rules| (USER_RULES.to_owned(), rules));
     backup::make(&database, &to, rules.as_slice()).await.map_err(failed)?;
     Ok(to)
 }
@@ -56,7 +55,7 @@ pub async fn restore(home: &Home, from: Option<&Path>) -> Result<Option<PathBuf>
         Ok(None) | Err(StoreError::Damaged) => return Err(unusable("It is damaged, or is no backup of Sayso's")),
         Err(error) => return Err(unusable(&error.to_string())),
     };
-    let rules = restoration.files.iter().find(|(name, _)| name == RULES_FILE).map(|(_, rules)| rules.clone());
+    let rules = restoration.files.iter().find(|(name, _)| name == USER_RULES).map(|(_, rules)| rules.clone());
     let replaced = restoration.complete(&database)?;
     if let Some(rules) = rules {
         restore_rules(home, &rules).map_err(StoreError::from)?;
@@ -65,7 +64,7 @@ pub async fn restore(home: &Home, from: Option<&Path>) -> Result<Option<PathBuf>
 }
 
 fn read_rules(home: &Home) -> io::Result<Option<Vec<u8>>> {
-    match fs::read(home.folder().join(RULES_FILE)) {
+    match fs::read(home.folder().join(USER_RULES)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some),
     }
@@ -74,7 +73,7 @@ fn read_rules(home: &Home) -> io::Result<Option<Vec<u8>>> {
 fn restore_rules(home: &Home, rules: &[u8]) -> io::Result<()> {
     if let Some(present) = read_rules(home)?.filter(|present| present != rules) {
         fs::create_dir_all(home.folder().join(backup::FOLDER_NAME))?;
-        fs::write(backup::place_for(&home.database(), "replaced").with_extension(RULES_FILE), present)?;
+        fs::write(backup::place_for(&home.database(), "replaced").with_extension(USER_RULES), present)?;
     }
-    fs::write(home.folder().join(RULES_FILE), rules)
+    fs::write(home.folder().join(USER_RULES), rules)
 }

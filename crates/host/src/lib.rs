@@ -7,8 +7,11 @@ mod desk;
 mod launcher;
 mod logging;
 mod ownership;
+mod purge;
 mod server;
+mod signals;
 mod upkeep;
+mod wanted;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
@@ -19,6 +22,7 @@ pub use desk::{NotificationTester, autostart, cli_link};
 pub use launcher::Launcher;
 pub use logging::start_logging;
 pub use ownership::{app_has_gone, app_is_open, core_is_running};
+pub use purge::delete_data;
 use sayso_agents::HookCommand;
 use sayso_inbox::{Config, Inbox, ManagedFiles, Registry};
 use sayso_ipc::{Home, Listener};
@@ -26,9 +30,10 @@ use sayso_judge::ModelJudge;
 use sayso_model::{Error, Result};
 use sayso_secrets::Secrets;
 use sayso_store::Store;
+pub use signals::exit_signal;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
-pub use upkeep::hooks::Wanted;
+pub use wanted::Wanted;
 
 /// A waiting hook looks for the core ten times a second, so this is ample even for hundreds on a busy machine.
 const GRACE: Duration = Duration::from_secs(3);

@@ -18,9 +18,10 @@ mod storage_faults;
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 pub use action::{Action, ActionSpec, Call, NoInput, fingerprint};
-pub use automatic::{Judge, Opinion, Rater};
+pub use automatic::{Judge, Opinion, Rater, USER_RULES};
 pub use changes::Changes;
 pub use gate::Registry;
+pub use notices::notice;
 pub use policy::ManagedFiles;
 pub use project::Project;
 pub use requests::held_hook::Wait;

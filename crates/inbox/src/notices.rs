@@ -6,7 +6,8 @@ use crate::{Inbox, agent::News, new_id};
 const LONGEST_TITLE: usize = 200;
 const LONGEST_BODY: usize = 4_000;
 
-pub(crate) fn notice(kind: NoticeKind, title: &str, body: Option<&str>) -> Notice {
+/// About no session or request yet.
+pub fn notice(kind: NoticeKind, title: &str, body: Option<&str>) -> Notice {
     Notice {
         id: new_id(),
         kind,

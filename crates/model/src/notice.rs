@@ -20,6 +20,8 @@ keywords!(NoticeKind {
     Repair = "repair",
 });
 
+/// The title of the one crash that the core explains itself, since the agent no longer can.
+pub const DEATH_TITLE: &str = "Stopped unexpectedly";
 pub const STORAGE_FAULT_TITLE: &str = "Sayso cannot keep its record";
 
 /// Something to know. It blocks nobody and is outside the inbox's count.

@@ -48,6 +48,11 @@ pub fn escape_hidden_in_json(json: &str) -> String {
     escaped
 }
 
+/// For the text between the tags of HTML or XML.
+pub fn escape_markup(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// At most `limit` characters, the last of which is an ellipsis if something was cut.
 pub fn shorten(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {

@@ -14,8 +14,6 @@ use crate::{
 
 const NAME_LIMIT: usize = 40;
 const TITLE_LIMIT: usize = 100;
-/// The title of the one crash that the core explains itself, since the agent no longer can.
-const DEATH: &str = "Stopped unexpectedly";
 
 /// Where the window opens. With neither a session nor a request, at the inbox.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -127,7 +125,7 @@ impl Banner {
         let worded = |words: &str, is_the_cores: bool| if is_the_cores { told(words) } else { words.to_owned() };
         let headline = worded(&notice.title, notice.kind != NoticeKind::Message);
         let quotes = matches!(notice.kind, NoticeKind::Message | NoticeKind::Crashed | NoticeKind::Approved);
-        let is_a_death = notice.kind == NoticeKind::Crashed && notice.title == DEATH;
+        let is_a_death = notice.kind == NoticeKind::Crashed && notice.title == sayso_model::DEATH_TITLE;
         let body = notice.body.as_deref().map(|body| worded(body, !quotes || is_a_death));
         let plain = Self {
             title: title(notice.project.as_deref(), &say_with("{source}: notice", &[("source", &source)])),

@@ -3,7 +3,7 @@
 //! Invariant: a button answers only with one of the request's own choices, and approves only what the banner shows
 //! whole and what is not high risk. Otherwise it opens the request.
 
-use sayso_model::{Choice, Kind, RequestRow, Response, ResponseKind, Risk, SubjectKind, text};
+use sayso_model::{Choice, Kind, RequestRow, Response, ResponseKind, Risk, SubjectKind, redaction::redact, text};
 
 use crate::language::{from_core, say};
 
@@ -82,7 +82,9 @@ fn answering(twins: &[(&RequestRow, Vec<Choice>)], is_cut: bool) -> Vec<Button> 
         || twins.iter().any(|(row, _)| row.risk == Some(Risk::High))
         || approving.iter().flatten().any(|choice| choice.confirm);
     let (row, choices) = &twins[0];
-    let label = |choices: &[&Choice]| text::visible_line(&text::shorten(&from_core(&choices[0].label), LONGEST_LABEL));
+    let label = |choices: &[&Choice]| {
+        text::visible_line(&text::shorten(&from_core(&redact(&choices[0].label).value), LONGEST_LABEL))
+    };
     let direct = match (row.kind, &approving, &rejecting) {
         (Kind::UserAction, Some(yes), Some(no)) if row.subject_kind == SubjectKind::Questions && !must_be_opened => {
             vec![Button::Yes(label(yes)), Button::No(label(no))]

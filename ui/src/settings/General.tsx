@@ -5,13 +5,13 @@ import { Button } from "../components/Button";
 import { toastSaved } from "../components/CopyButton";
 import { Unread } from "../components/States";
 import { t } from "../i18n/t";
+import { SECONDS_IN_A_DAY } from "../text/time";
 import { Desktop } from "./Desktop";
 import { ChoiceSetting, Control, NumberSetting } from "./Setting";
 
 const THEMES = { system: t("System"), light: t("Light"), dark: t("Dark") };
 // Each in its own words, for whoever cannot read the present one.
 const LANGUAGES = { system: t("System"), en: "English", "zh-CN": "简体中文" };
-const SECONDS_IN_A_DAY = 86_400;
 const CENTURY_IN_DAYS = 36_500;
 
 function BackUp() {

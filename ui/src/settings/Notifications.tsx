@@ -7,13 +7,12 @@ import { Unread } from "../components/States";
 import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { visibleLine } from "../text/hidden";
+import { SECONDS_IN_A_DAY } from "../text/time";
 import { useMuting } from "./muting";
 import { Control, NumberSetting, save, Setting, SwitchSetting } from "./Setting";
 import { SNOOZES, useSnoozeEnd } from "./snooze";
 import { NotificationProblem, TestNotification } from "./TestNotification";
 import { TextSetting } from "./TextSetting";
-
-const SECONDS_IN_A_DAY = 86_400;
 
 const SWITCHES = [
   ["notifications.permission", t("Permission requests"), t("An agent wants to run a tool. Offers Allow and Deny.")],

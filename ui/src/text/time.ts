@@ -5,6 +5,7 @@ export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
+export const SECONDS_IN_A_DAY = DAY / SECOND;
 
 /** "48s", "6m", "3h" or "2d". */
 export function shortDuration(ms: number): string {

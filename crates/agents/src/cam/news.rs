@@ -1,7 +1,7 @@
 //! The events that ask nothing: what each means for its session, and whether the person is told.
 
 use sayso_inbox::agent::{Happening, News};
-use sayso_model::{NoticeKind, Risk, text};
+use sayso_model::{DEATH_TITLE, NoticeKind, Risk, text};
 
 use super::event::{Event, Kind, field};
 
@@ -63,7 +63,7 @@ fn exit(event: &Event) -> Option<(NoticeKind, String, Option<String>, Risk)> {
         (Some(0), _) | (None, Some(Risk::Low)) => return None,
         _ if timed_out => (NoticeKind::Warning, "Timed out".into(), reason, Risk::Medium),
         (Some(code), _) => (NoticeKind::Crashed, format!("Exited with code {code}"), reason, Risk::High),
-        (None, Some(Risk::High)) => (NoticeKind::Crashed, "Stopped unexpectedly".into(), reason, Risk::High),
+        (None, Some(Risk::High)) => (NoticeKind::Crashed, DEATH_TITLE.into(), reason, Risk::High),
         (None, _) => {
             let reason = reason.or(Some("CAM does not say whether it finished or crashed.".to_owned()));
             (NoticeKind::Crashed, "Exited".into(), reason, Risk::Medium)

@@ -8,7 +8,6 @@ use serde_json::Value;
 use crate::file_preview;
 
 /// The hook waits for the preview, so a larger file is not read.
-const FILE_LIMIT: u64 = 4 << 20;
 
 /// Why the file on disk cannot be compared with.
 type Cause = String;
@@ -49,7 +48,9 @@ impl<'a> Replacement<'a> {
         match text.matches(&old).count() {
             0 => Err("the text to replace is not in it".into()),
             count @ 2.. if !self.everywhere => Err(format!("the text to replace is in it {count} times")),
-            count if text.len().saturating_add(count.saturating_mul(new.len())) as u64 > 4 * FILE_LIMIT => {
+            count
+                if text.len().saturating_add(count.saturating_mul(new.len())) as u64 > 4 * file_preview::FILE_LIMIT =>
+            {
                 Err("the result would be too large".into())
             }
             _ => Ok(text.replace(&old, &new)),
@@ -121,7 +122,7 @@ fn cell_source(path: &Path, id: &str) -> Result<String, Cause> {
 }
 
 fn read_text(path: &Path) -> Result<Option<String>, Cause> {
-    let bytes = file_preview::read(path, FILE_LIMIT).map_err(|error| error.to_string())?;
+    let bytes = file_preview::read(path, file_preview::FILE_LIMIT).map_err(|error| error.to_string())?;
     let decode = |bytes| String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     bytes.map(|bytes| decode(bytes).ok_or_else(|| "it is not UTF-8 text".into())).transpose()
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{
     HookCommand,
-    hook_entries::{AWAIT_MESSAGE, Entry, HookEntries},
+    hook_entries::{AWAIT_MESSAGE, Entry, HookEntries, REPORT_SECONDS, WAIT_FOR_PERSON_SECONDS},
     installer::names_sayso,
 };
 
@@ -25,8 +25,6 @@ const EVENTS: [&str; 12] = [
     "SubagentStop",
     "SessionEnd",
 ];
-const WAIT_FOR_PERSON_SECONDS: u32 = 86_400;
-const REPORT_SECONDS: u32 = 10;
 
 pub fn wanted(command: &HookCommand) -> Result<Vec<Entry>> {
     let (program, home) = (command.program_text()?, command.home_text()?);

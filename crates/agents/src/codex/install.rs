@@ -9,7 +9,7 @@ use super::{SUPPORTED, home::CodexHome, mcp_entry, trust};
 use crate::{
     ConfigPlan, HookCommand, Installer,
     config::{ConfigFile, JsonDocument, Step::Key, TomlDocument},
-    hook_entries::{Entry, HookEntries},
+    hook_entries::{Entry, HookEntries, REPORT_SECONDS, WAIT_FOR_PERSON_SECONDS},
     hook_line,
     installer::is_on_path,
 };
@@ -29,8 +29,6 @@ const HOOKS: HookEntries = HookEntries {
     ],
     is_ours: |hook| hook["command"].as_str().is_some_and(|line| hook_line::is_ours(line, SUPPORTED.id)),
 };
-const WAIT_FOR_PERSON_SECONDS: u32 = 86_400;
-const REPORT_SECONDS: u32 = 10;
 /// The most that Codex gives a hook while it stops.
 const PARTING_SECONDS: u32 = 3;
 

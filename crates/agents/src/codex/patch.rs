@@ -12,7 +12,6 @@ use crate::{
 };
 
 /// The hook waits for the preview, so a larger file is not read.
-const FILE_LIMIT: u64 = 4 << 20;
 
 pub(super) struct Change {
     kind: FileChangeKind,
@@ -84,7 +83,9 @@ fn diff(Change { kind, path, body, .. }: &Change) -> FileChange {
     }
     // Adding a file that exists replaces it.
     let after = (*kind == FileChangeKind::Create).then_some(body.as_str());
-    match file_preview::read(Path::new(path), FILE_LIMIT).map(|bytes| bytes.map(String::from_utf8).transpose()) {
+    match file_preview::read(Path::new(path), file_preview::FILE_LIMIT)
+        .map(|bytes| bytes.map(String::from_utf8).transpose())
+    {
         Ok(Ok(before)) => FileChange::between(path, before.as_deref().or(after.is_none().then_some("")), after),
         _ => {
             let note = Some("What the file holds now is lost, and cannot be shown.".to_owned());

@@ -12,6 +12,7 @@ use tempfile::NamedTempFile;
 
 use crate::regular_file;
 
+pub(super) const BOM: &str = "\u{FEFF}";
 const SIZE_LIMIT: u64 = 64 << 20;
 const LINK_LIMIT: usize = 40;
 /// The file as it was before Sayso was added. Disconnecting reads it to learn what was there already.
@@ -140,4 +141,9 @@ fn write_atomically(path: &Path, text: &str, like: &Path) -> io::Result<()> {
     staged.as_file().sync_all()?;
     staged.persist(path)?;
     Ok(())
+}
+
+pub(super) fn without_bom(text: Option<&str>) -> &str {
+    let text = text.unwrap_or_default();
+    text.strip_prefix(BOM).unwrap_or(text)
 }

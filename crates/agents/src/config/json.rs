@@ -8,14 +8,12 @@ use serde_json::Value;
 
 use super::{
     ConfigFile, FileEdit,
-    file::left_alone,
+    file::{BOM, left_alone, without_bom},
     json_layout::Layout,
     json_mask::mask,
     json_splice::{self, Container},
 };
 use crate::surrogates::mend;
-
-const BOM: &str = "\u{FEFF}";
 
 /// One step of the way from the root to a value.
 #[derive(Debug, Clone, Copy)]
@@ -223,11 +221,6 @@ impl fmt::Display for Step<'_> {
             Self::Index(index) => write!(formatter, "entry {}", index + 1),
         }
     }
-}
-
-fn without_bom(text: Option<&str>) -> &str {
-    let text = text.unwrap_or_default();
-    text.strip_prefix(BOM).unwrap_or(text)
 }
 
 /// The text to edit: a file with no value in it gains an empty object.

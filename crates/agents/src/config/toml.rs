@@ -5,9 +5,12 @@ use std::{ops::Range, path::Path};
 use sayso_model::{Error, FileChange, Result};
 use toml_edit::{Document, InlineTable, Item, Key, Value};
 
-use super::{ConfigFile, FileEdit, file::left_alone, json_layout::Layout, json_mask::HIDDEN};
-
-const BOM: &str = "\u{FEFF}";
+use super::{
+    ConfigFile, FileEdit,
+    file::{BOM, left_alone, without_bom},
+    json_layout::Layout,
+    json_mask::HIDDEN,
+};
 
 pub struct TomlDocument {
     file: ConfigFile,
@@ -195,11 +198,6 @@ fn parse(path: &Path, text: String) -> Result<Document<String>> {
 
 fn line_of(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
-}
-
-fn without_bom(text: Option<&str>) -> &str {
-    let text = text.unwrap_or_default();
-    text.strip_prefix(BOM).unwrap_or(text)
 }
 
 fn without_newline(text: &str) -> Option<&str> {

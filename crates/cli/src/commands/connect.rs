@@ -1,13 +1,11 @@
 //! Changes to agents' configuration. Each is shown before it is made.
 
-use std::io;
-
 use sayso_agents::{ConfigPlan, Supported};
 use sayso_host::Wanted;
 use sayso_model::{AgentInfo, Preview};
 use serde_json::{Value, json};
 
-use super::reply_words::Word;
+use super::confirm::confirm;
 use crate::{
     arguments::AgentTarget,
     context::{Context, Done, Exit, Stop, print, tell},
@@ -95,16 +93,4 @@ fn agree(context: &Context, preview: &Preview, changes: bool, yes: bool) -> Done
         show(&render::preview(preview));
     }
     confirm("Make this change?", yes || !changes)
-}
-
-pub fn confirm(question: &str, yes: bool) -> Done {
-    if yes {
-        return Ok(());
-    }
-    eprint!("{question} [y/N] ");
-    match io::stdin().lines().next() {
-        Some(Ok(line)) if Word::of(&line) == Some(Word::Yes) => Ok(()),
-        Some(_) => Err(Stop::new(Exit::Refused, "Nothing was changed")),
-        None => Err(Stop::new(Exit::Error, "Nothing was changed, since nobody answered. Pass --yes to go ahead")),
-    }
 }

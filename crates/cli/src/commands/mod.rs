@@ -5,6 +5,7 @@ mod actions;
 mod ask;
 mod backups;
 mod check;
+mod confirm;
 mod connect;
 mod doctor;
 mod judge;

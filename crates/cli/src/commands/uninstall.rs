@@ -1,18 +1,14 @@
 //! Takes Sayso out of everything that it was added to. A step that fails does not stop the others.
 
-use std::{
-    fs,
-    io::{self, IsTerminal},
-};
+use std::io::{self, IsTerminal};
 
 use sayso_agents::SUPPORTED;
-use sayso_host::{Launcher, Wanted, autostart, cli_link};
-use sayso_ipc::Home;
+use sayso_host::{autostart, cli_link, delete_data};
 use sayso_model::Error;
 use sayso_secrets::Secrets;
 use serde_json::json;
 
-use super::connect::{self, confirm};
+use super::{confirm::confirm, connect};
 use crate::context::{Context, Done, Exit, Stop};
 
 pub async fn run(context: &Context, purge: bool, yes: bool) -> Done {
@@ -63,32 +59,4 @@ pub async fn run(context: &Context, purge: bool, yes: bool) -> Done {
     let data = if purge { "Its data is deleted." } else { &stays };
     context.show(&result(purge), |_| format!("No agent uses Sayso now.{keys} {data}"));
     Ok(())
-}
-
-/// `SAYSO_HOME` may name a folder that holds other things too, so only what Sayso wrote is deleted.
-fn delete_data(home: &Home) -> io::Result<()> {
-    let is_ours = |name: &str| {
-        name.starts_with("sayso.db")
-            || (name.starts_with("sayso-2") && (name.contains(".db") || name.ends_with(".rules.toml")))
-            || name.starts_with(sayso_secrets::FILE_NAME)
-            || (name.starts_with("sayso.") && name.ends_with(".log"))
-            || matches!(name, "sayso.sock" | "core.lock" | "app.lock" | "rules.toml" | "pipe-name" | "window.json")
-    };
-    let launcher_removed = Launcher::of(home).remove();
-    let data = home.folder();
-    let webview = data.join("desktop/webview");
-    if webview.is_dir() {
-        fs::remove_dir_all(webview)?;
-    }
-    let folders = [home.logs(), data.join("backups"), data.join("desktop"), data.join(Wanted::FOLDER), data.to_owned()];
-    for folder in folders.iter().filter(|folder| folder.is_dir()) {
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            if entry.file_name().to_str().is_some_and(is_ours) {
-                fs::remove_file(entry.path())?;
-            }
-        }
-        let _holds_other_files = fs::remove_dir(folder);
-    }
-    launcher_removed
 }

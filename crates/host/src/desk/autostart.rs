@@ -98,7 +98,7 @@ mod system {
     }
 
     fn as_xml(word: &str) -> String {
-        format!("<string>{}</string>", word.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+        format!("<string>{}</string>", sayso_model::text::escape_markup(word))
     }
 
     /// A desktop entry is unescaped twice: as a string, and then as a command line.

@@ -1,47 +1,18 @@
 //! Notices when an agent's hooks go missing or stale, at start and whenever its configuration changes.
 
-use std::{fs, path::PathBuf, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
 use sayso_agents::{FileWatch, SUPPORTED};
 use sayso_inbox::{Action, ActionSpec, Call, Inbox, NoInput};
-use sayso_ipc::Home;
 use sayso_model::{Caller, Connection, NoticeKind, Result, Surface};
 use serde_json::json;
 use tokio::task::JoinSet;
 
 use super::Matter;
-use crate::Options;
+use crate::{Options, Wanted};
 
 /// An editor saves in several steps, and between them the file may be gone.
 const TIME_TO_SETTLE: Duration = Duration::from_millis(500);
-
-/// The agents that the person wants connected, as a file for each: `sayso connect` also works without the database.
-pub struct Wanted(Home);
-
-impl Wanted {
-    pub const FOLDER: &str = "connected";
-
-    pub fn of(home: &Home) -> Self {
-        Self(home.clone())
-    }
-
-    /// Call it once the configuration has changed. A failure costs only a notice.
-    pub fn note(&self, agent: &str, is_wanted: bool) {
-        let _ = match is_wanted {
-            true => self.create().and_then(|()| fs::write(self.file(agent), "")),
-            false => fs::remove_file(self.file(agent)),
-        };
-    }
-
-    fn create(&self) -> std::io::Result<()> {
-        self.0.create().map_err(std::io::Error::other)?;
-        fs::create_dir_all(self.0.folder().join(Self::FOLDER))
-    }
-
-    fn file(&self, agent: &str) -> PathBuf {
-        self.0.folder().join(Self::FOLDER).join(agent)
-    }
-}
 
 pub(crate) fn action(options: Options) -> Action {
     ActionSpec::writes("agent.review", "Look for hooks to mend")

@@ -3,7 +3,7 @@
 pub(crate) mod hooks;
 pub(crate) mod updates;
 
-use sayso_inbox::{Call, fingerprint};
+use sayso_inbox::{Call, fingerprint, notice};
 use sayso_model::{Notice, NoticeKind, Result, Topic};
 use sayso_store::{Durability, marks, notices};
 
@@ -20,19 +20,7 @@ impl Matter<'_> {
         if marks::get(call.store().reader(), &mark).await?.is_some() {
             return Ok(());
         }
-        let notice = Notice {
-            id: uuid::Uuid::new_v4().to_string(),
-            kind: self.kind,
-            title,
-            body: Some(body),
-            output: None,
-            risk: None,
-            source: self.source.map(str::to_owned),
-            project: None,
-            session_key: None,
-            request_id: None,
-            created_at: sayso_model::now(),
-        };
+        let notice = Notice { source: self.source.map(str::to_owned), ..notice(self.kind, &title, Some(&body)) };
         self.withdraw(call, |_| true).await?;
         let mut transaction = call.store().begin(Durability::Process).await?;
         notices::insert(&mut transaction, &notice).await?;

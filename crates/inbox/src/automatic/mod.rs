@@ -9,7 +9,7 @@ mod repeats;
 
 pub(crate) use judging::Judging;
 pub use judging::{Judge, Opinion};
-pub use rater::Rater;
+pub use rater::{Rater, USER_RULES};
 use sayso_model::{Actor, ActorKind, JudgeProvider, Profile, Request, Response, Result, Settings, Subject};
 use sayso_triage::Layer;
 

@@ -14,7 +14,8 @@ use sayso_triage::{Context, REPOSITORY_RULES, Rules, Source};
 
 use crate::{Project, lock};
 
-const USER_RULES: &str = "rules.toml";
+/// The person's own triage rules, in the data folder.
+pub const USER_RULES: &str = "rules.toml";
 const MOST_FILES_KEPT: usize = 256;
 
 type Stamp = Result<(Option<SystemTime>, u64), io::ErrorKind>;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sayso_model::{CancelReason, NoticeKind, ProcessId, Request, Result, Session, SessionStatus};
+use sayso_model::{CancelReason, DEATH_TITLE, NoticeKind, ProcessId, Request, Result, Session, SessionStatus};
 use sayso_store::sessions;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -110,7 +110,7 @@ impl Inbox {
 fn crash(session: &Session, output: String) -> News {
     News {
         kind: NoticeKind::Crashed,
-        title: "Stopped unexpectedly".to_owned(),
+        title: DEATH_TITLE.to_owned(),
         body: Some(format!("The process of {} ended in the middle of a turn.", session.label())),
         output: Some(output).filter(|output| !output.is_empty()),
         risk: None,

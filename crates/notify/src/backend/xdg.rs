@@ -8,7 +8,7 @@ use std::{collections::HashMap, time::Duration};
 use async_trait::async_trait;
 use futures_util::{StreamExt, stream};
 use notify_rust::{Notification, Timeout};
-use sayso_model::{Error, Result};
+use sayso_model::{Error, Result, text::escape_markup};
 use tokio::task::JoinHandle;
 use zbus::{Connection, MatchRule, Message, MessageStream, Variant, message::Type};
 
@@ -126,17 +126,13 @@ fn adapt(banner: &Banner, capabilities: &[String]) -> Notification {
     let can = |capability: &str| capabilities.iter().any(|listed| listed == capability);
     let mut notification = compose(banner);
     let body = [banner.text.as_str(), banner.context.as_str()].join("\n");
-    notification.body(&if can("body-markup") { escape(body.trim_end()) } else { body.trim_end().to_owned() });
+    notification.body(&if can("body-markup") { escape_markup(body.trim_end()) } else { body.trim_end().to_owned() });
     if !can("body") {
         // Nothing may be answered unseen.
         notification.actions.clear();
     }
     notification.action(CLICK, say("Open")).icon("sayso-desktop");
     notification.timeout(if banner.weight == Weight::Lasting { Timeout::Never } else { Timeout::Default }).finalize()
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// The bus vouches for a message's sender, so only the daemon that showed a banner can report a press on it.

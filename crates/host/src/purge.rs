@@ -1,0 +1,36 @@
+//! `sayso uninstall --purge`.
+
+use std::{fs, io};
+
+use sayso_inbox::USER_RULES;
+use sayso_ipc::Home;
+
+use crate::{Launcher, Wanted};
+
+/// `SAYSO_HOME` may name a folder that holds other things too, so only what Sayso wrote is deleted.
+pub fn delete_data(home: &Home) -> io::Result<()> {
+    let is_ours = |name: &str| {
+        name.starts_with("sayso.db")
+            || (name.starts_with("sayso-2") && (name.contains(".db") || name.ends_with(".rules.toml")))
+            || name.starts_with(sayso_secrets::FILE_NAME)
+            || (name.starts_with("sayso.") && name.ends_with(".log"))
+            || matches!(name, "sayso.sock" | "core.lock" | "app.lock" | USER_RULES | "pipe-name" | "window.json")
+    };
+    let launcher_removed = Launcher::of(home).remove();
+    let data = home.folder();
+    let webview = data.join("desktop/webview");
+    if webview.is_dir() {
+        fs::remove_dir_all(webview)?;
+    }
+    let folders = [home.logs(), data.join("backups"), data.join("desktop"), data.join(Wanted::FOLDER), data.to_owned()];
+    for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            if entry.file_name().to_str().is_some_and(is_ours) {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        let _holds_other_files = fs::remove_dir(folder);
+    }
+    launcher_removed
+}
