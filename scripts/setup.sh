@@ -12,6 +12,7 @@ NODE_DOWNLOADS=https://nodejs.org/dist/latest-v22.x
 RUFF_VERSION=0.17.8
 ACTIONLINT_VERSION=1.7.12
 CARGO_DENY_VERSION=0.19.0
+NTFY_VERSION=2.21.0
 
 say() { printf '\n==> %s\n' "$*" >&2; }
 
@@ -128,7 +129,7 @@ need_program() {
   local name=$1 version=$2 archive=$3
   local folder=$tools/$name-$version
   PATH=$folder/bin:$PATH
-  [[ $("$name" --version 2>/dev/null) == *"$version"* ]] && return
+  [[ -x $folder/bin/$name || $("$name" --version 2>/dev/null) == *"$version"* ]] && return
   say "Installing $name $version into $folder"
   rm -rf "$folder"
   if has micromamba; then
@@ -142,11 +143,12 @@ need_program() {
   hash -r
 }
 
+processor_for_go() { uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/'; }
+
 need_actionlint() {
-  local version=$ACTIONLINT_VERSION processor
-  processor=$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')
+  local version=$ACTIONLINT_VERSION
   need_program actionlint "$version" \
-    "https://github.com/rhysd/actionlint/releases/download/v$version/actionlint_${version}_linux_$processor.tar.gz"
+    "https://github.com/rhysd/actionlint/releases/download/v$version/actionlint_${version}_linux_$(processor_for_go).tar.gz"
 }
 
 need_cargo_deny() {
@@ -154,10 +156,7 @@ need_cargo_deny() {
   need_program cargo-deny "$version" "$releases/$version/cargo-deny-$version-$(uname -m)-unknown-linux-musl.tar.gz"
 }
 
-# All that compiling the app takes. The interface is built into the binary, so it comes first.
-need_app_sources() {
-  need_rust
-  need_packages libwebkit2gtk-4.1-dev libayatana-appindicator3-1
+need_interface() {
   need_node_modules ui
   local page=ui/dist/index.html
   # Building it again unchanged would make cargo compile the app again.
@@ -166,11 +165,24 @@ need_app_sources() {
   npm --prefix ui run --silent build
 }
 
+# All that compiling the app takes. The interface is built into the binary, so it comes first.
+need_app_sources() {
+  need_rust
+  need_packages libwebkit2gtk-4.1-dev libayatana-appindicator3-1
+  need_interface
+}
+
 # dunstctl runs busctl, which is in systemd.
 need_test_desktop() {
   need_packages webkit2gtk-driver xvfb openbox wmctrl dbus dunst tmux xterm imagemagick fonts-dejavu-core git procps \
     gnome-keyring x11-utils xdotool libglib2.0-bin fonts-wqy-microhei systemd
   need_node_modules tests
+}
+
+need_test_phone() {
+  need_packages chromium openssl zbar-tools
+  local version=$NTFY_VERSION releases=https://github.com/binwiederhier/ntfy/releases/download
+  need_program ntfy "$version" "$releases/v$version/ntfy_${version}_linux_$(processor_for_go).tar.gz"
 }
 
 # Every debug build names the same packages and targets: another choice would change the features of the

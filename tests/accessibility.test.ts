@@ -4,43 +4,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { App, decisionOf, paths, until, type Window } from "./harness";
+import { AXE, MISFITS } from "./harness/page-checks";
 import { test } from "./harness/test";
 import { tour } from "./harness/tour";
 
 const TOUR = { timeout: 900_000 };
-
-/** A theme changes only colours, so the dark one is checked for those alone. */
-const AXE = `return (async () => {
-  const found = [];
-  for (const [theme, options] of [["dark", { runOnly: ["color-contrast", "link-in-text-block"] }], ["light", {}]]) {
-    document.documentElement.dataset.theme = theme;
-    await Promise.allSettled(document.getAnimations().map(({ finished }) => finished));
-    const { violations } = await axe.run(document, { ...options, resultTypes: ["violations"] });
-    for (const { id, nodes } of violations) found.push(theme + " " + id + ": " + nodes[0].html.slice(0, 160) + nodes[0].failureSummary);
-  }
-  return found;
-})()`;
-
-/** What scrolls sideways, and the controls that no scrolling up or down brings wholly into view. */
-const MISFITS = `const found = [];
-  const name = (element) => element.outerHTML.slice(0, 100);
-  for (const element of document.querySelectorAll("html, body, body *")) {
-    const { overflowX, textOverflow, clipPath } = getComputedStyle(element);
-    const cutOnPurpose = textOverflow === "ellipsis" || clipPath !== "none" || element.matches("input, [cmdk-label]");
-    if (overflowX !== "visible" && !cutOnPurpose && element.scrollWidth > element.clientWidth + 1) found.push("too wide: " + name(element));
-  }
-  for (const control of document.querySelectorAll("button, input, textarea, [role=menuitem], [role=gridcell]")) {
-    if (control.getClientRects().length === 0) continue;
-    let { left, right, top, bottom } = control.getBoundingClientRect();
-    for (let parent = control.parentElement; parent; parent = parent.parentElement) {
-      const { overflowY, position } = getComputedStyle(parent);
-      const box = parent.getBoundingClientRect();
-      if (overflowY === "auto") [top, bottom] = [box.top, box.bottom];
-      if (position === "fixed") break;
-    }
-    if (left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1) found.push("cut off: " + name(control));
-  }
-  return found`;
 
 async function expectNone(window: Window, stop: string, script: string) {
   expect.soft(await window.evaluate<string[]>(script), stop).toEqual([]);

@@ -7,11 +7,10 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { App, decisionOf, type Desktop, type FakeSession, Inbox, type Sandbox, until, type Window } from "./harness";
+import { startKeyring } from "./harness/keyring";
 import { test } from "./harness/test";
 
 const KEY = "k3y-0f-the-judge-5b1e";
-const SECRETS = ["org.freedesktop.secrets", "/org/freedesktop/secrets"] as const;
-const LOGIN = "/org/freedesktop/secrets/collection/login";
 
 /** Rates everything low, and keeps the keys that it is sent. */
 async function startJudge(sandbox: Sandbox) {
@@ -24,19 +23,6 @@ async function startJudge(sandbox: Sandbox) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   sandbox.onClose(() => server.close());
   return { keys, url: `http://127.0.0.1:${String((server.address() as AddressInfo).port)}` };
-}
-
-async function startKeyring(desktop: Desktop) {
-  desktop.sandbox.start("gnome-keyring-daemon", ["--foreground", "--unlock", "--components=secrets"], {
-    input: "test",
-  });
-  const service = (method: string, argument: string) =>
-    desktop.call(...SECRETS, `org.freedesktop.Secret.Service.${method}`, argument);
-  await until("the keyring", async () => (await service("ReadAlias", "string:default")).includes(LOGIN));
-  return {
-    items: async () => (await service("SearchItems", "dict:string:string:service,sayso")).split(LOGIN).length - 1,
-    lock: () => service("Lock", `array:objpath:${LOGIN}`),
-  };
 }
 
 async function setUp(inbox: Inbox, url: string) {

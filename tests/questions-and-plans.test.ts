@@ -2,24 +2,9 @@
 
 import { join } from "node:path";
 import { expect } from "vitest";
-import { tool, until, type Claude, type Terminal } from "./harness";
+import { tool, until } from "./harness";
+import { proposePlan, question } from "./harness/scenes";
 import { test } from "./harness/test";
-
-const PLAN = "# Add a health check\n\n1. Add `GET /health`.\n2. Cover it with a test.\n";
-
-/** Claude Code tells the model which file to write its plan to. */
-async function proposePlan(claude: Claude): Promise<Terminal> {
-  claude.model.will(
-    (input) => tool("Write", { file_path: /\/\S+\/plans\/[\w-]+\.md/.exec(input)?.[0], content: PLAN }),
-    tool("ExitPlanMode", {}),
-  );
-  return claude.start("Plan a health check", { mode: "plan" });
-}
-
-function question(text: string, labels: string[], multiSelect = false) {
-  const options = labels.map((label) => ({ label, description: "An option" }));
-  return { question: text, header: "Choice", multiSelect, options };
-}
 
 test("single, multiple and free-text answers reach the model", async ({ window, claude, inbox }) => {
   const questions = [

@@ -1,7 +1,7 @@
 //! The count on the dock or the taskbar.
 
 #[cfg(target_os = "linux")]
-pub async fn follow(_app: tauri::AppHandle, readings: sayso_notify::Readings) {
+pub async fn follow(_app: tauri::AppHandle, readings: sayso_attention::Readings) {
     // Tauri's own badge needs libunity, and an open window.
     sayso_notify::keep_launcher_badge(readings).await;
 }
@@ -13,7 +13,7 @@ pub use through_the_window::*;
 mod through_the_window {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
-    use sayso_notify::Readings;
+    use sayso_attention::Readings;
     use tauri::{AppHandle, WebviewWindow};
 
     static COUNT: AtomicUsize = AtomicUsize::new(0);

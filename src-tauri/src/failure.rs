@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
+use sayso_attention::language::{self, from_core, say};
 use sayso_model::{Error, Language, text};
-use sayso_notify::language::{self, from_core, say};
 use tauri::{Context, WebviewUrl, WebviewWindowBuilder, http};
 
 const ADDRESS: &str = if cfg!(windows) { "http://failure.localhost" } else { "failure://localhost" };

@@ -3,9 +3,9 @@
 //! Invariant: any web page can send a link, so a link only reads and opens. It never answers, jumps or resumes.
 
 use percent_encoding::percent_decode_str;
+use sayso_attention::banner::Destination;
 use sayso_inbox::Inbox;
 use sayso_model::{Caller, Error, RequestDetail, Result, Session, text};
-use sayso_notify::Destination;
 use serde_json::json;
 use tauri::{AppHandle, Manager};
 

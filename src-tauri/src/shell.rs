@@ -2,7 +2,8 @@
 
 use std::process::ExitCode;
 
-use sayso_notify::{Notifications, Reading};
+use sayso_attention::Reading;
+use sayso_notify::Notifications;
 use tauri::{
     AppHandle, Context, RunEvent, WindowEvent,
     async_runtime::{block_on, spawn},

@@ -2,12 +2,12 @@
 
 use std::panic;
 
-use sayso_inbox::Inbox;
-use sayso_model::{Caller, Settings, SettingsView};
-use sayso_notify::{
+use sayso_attention::{
     Readings,
     language::{self, say, say_with},
 };
+use sayso_inbox::Inbox;
+use sayso_model::{Caller, Settings, SettingsView};
 use serde_json::json;
 use tauri::{
     AppHandle, Manager, Wry,

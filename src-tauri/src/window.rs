@@ -7,7 +7,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use sayso_notify::{Destination, language};
+use sayso_attention::{banner::Destination, language};
 use tauri::{
     AppHandle, Emitter, Manager, State, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder,
     utils::config::FrontendDist, webview::NewWindowResponse,

@@ -18,6 +18,7 @@ export class Sandbox {
     XDG_RUNTIME_DIR: this.makeFolder("run"),
     LC_ALL: "C.UTF-8",
     SHELL: "/bin/bash",
+    ...(process.env.SAYSO_PHONE_APP && { SAYSO_PHONE_APP: process.env.SAYSO_PHONE_APP }),
   };
   private readonly programs: Program[] = [];
   private readonly cleanups: (() => unknown)[] = [];

@@ -152,8 +152,12 @@ export async function tour(window: Window, inbox: Inbox, language: string, inspe
   await section("Permission rules");
   await section("Model judge");
   await click("OpenAI-compatible");
-  await stop("judge", ".judge-key");
+  await stop("judge", ".secret-field");
   await section("Notifications");
+  await section("Devices");
+  await window.activate("switch", t("Answer from a phone"));
+  await stop("phone app", ".text-setting");
+  await overlay("pair", click("Pair a device"));
   await section("Keyboard");
   await section("Actions");
   await overlay("import policies", click("Import"));

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { bash, Claude, paths } from "../harness";
+import { bash, Claude, Device, paths, servePhoneApp } from "../harness";
 import { test } from "./new-user";
 
 test("it is one program, and links no desktop library", async ({ sandbox }) => {
@@ -26,4 +26,11 @@ test("Claude Code's commands are allowed and denied with no display", async ({ d
   await inbox.reaches(request, "executed");
   expect([sandbox.projectHas("denied"), sandbox.projectHas("allowed")]).toEqual([false, true]);
   expect(existsSync(join(data, "sayso.db"))).toBe(true);
+});
+
+test("it serves the phone app", async ({ inbox }) => {
+  await inbox.serve();
+  const url = await servePhoneApp(inbox);
+  expect(await (await fetch(`${url}sw.js`)).text()).toContain("notificationclick");
+  expect(await (await Device.pairedWith(inbox)).run("request.list", {})).toEqual([]);
 });

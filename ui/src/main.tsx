@@ -6,10 +6,12 @@ import "./styles/layout.css";
 import "./components/controls.css";
 import "./components/overlays.css";
 import type { SettingsView } from "./api/generated";
+import { onPhone } from "./api/place";
 import { transport } from "./api/transport";
-import { resolveLanguage, setLanguage } from "./i18n/language";
+import { lastLanguage, resolveLanguage, setLanguage } from "./i18n/language";
 
 async function chosenLanguage() {
+  if (onPhone) return lastLanguage();
   const outcome = await transport.invoke("settings.get", {}).catch(() => null);
   return outcome?.status === "executed" ? (outcome.result as SettingsView).values["appearance.language"] : undefined;
 }

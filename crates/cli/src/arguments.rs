@@ -147,6 +147,12 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<GrantsCommand>,
     },
+    /// List, pair or revoke the phones that can answer
+    #[command(after_help = "Example:\n  sayso devices pair")]
+    Devices {
+        #[command(subcommand)]
+        command: Option<DevicesCommand>,
+    },
     /// List the actions with their policies
     #[command(after_help = "Example:\n  sayso actions --json")]
     Actions,
@@ -294,6 +300,26 @@ pub enum GrantsCommand {
     /// End a grant
     #[command(after_help = "Example:\n  sayso grants revoke 3f9a")]
     Revoke { id: String },
+}
+
+#[derive(Subcommand)]
+pub enum DevicesCommand {
+    /// Show a QR code with which one phone can pair in the next five minutes
+    #[command(after_help = "Example:\n  sayso config set phone.listen 127.0.0.1:7420\n  sayso devices pair")]
+    Pair,
+    /// End a device's pairing, and cut it off
+    #[command(after_help = "Example:\n  sayso devices revoke 3f9a")]
+    Revoke { id: String },
+    /// Push a test notification to every device and to ntfy
+    #[command(after_help = "Example:\n  sayso devices test")]
+    Test,
+    /// Set the access token for the ntfy server, from stdin or a hidden prompt
+    #[command(after_help = "Example:\n  sayso devices ntfy-token < token.txt")]
+    NtfyToken {
+        /// Remove it instead
+        #[arg(long)]
+        clear: bool,
+    },
 }
 
 #[derive(Subcommand)]

@@ -15,6 +15,7 @@ mod wanted;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
+use actions::Features;
 pub use backups::{back_up, restore};
 pub use checks::check_configuration;
 use desk::Desk;
@@ -26,9 +27,7 @@ pub use purge::delete_data;
 use sayso_agents::HookCommand;
 use sayso_inbox::{Config, Inbox, ManagedFiles, Registry};
 use sayso_ipc::{Home, Listener};
-use sayso_judge::ModelJudge;
 use sayso_model::{Error, Result};
-use sayso_secrets::Secrets;
 use sayso_store::Store;
 pub use signals::exit_signal;
 use tokio::task::{JoinHandle, JoinSet};
@@ -70,8 +69,7 @@ impl Host {
         let home = &options.home;
         home.create()?;
         let ownership = ownership::take(home, options.role).await?;
-        let app_wants_it = CancellationToken::new();
-        let (judge, desk) = (options.judge(), Arc::default());
+        let features = Features::new(&options);
         let database = home.database();
         let store = Store::open(&database).await;
         let store = store.map_err(|error| Error::failed(format!("{error} ({})", database.display())))?;
@@ -80,12 +78,12 @@ impl Host {
             tracing::warn!(%error, "hooks may not start");
         }
         let inbox = Inbox::open(Config {
-            store,
+            store: store.clone(),
             data_folder: home.folder().to_owned(),
             user_home: std::env::home_dir().unwrap_or_default(),
             agents: sayso_agents::SUPPORTED.iter().map(|agent| (agent.adapter)()).collect(),
-            judge: Some(judge.clone()),
-            actions: actions::all(&options, &judge, &desk, &app_wants_it),
+            judge: Some(features.judge.clone()),
+            actions: actions::all(&options, &features),
             managed_files: ManagedFiles::of_this_system(),
             grace: GRACE,
         })
@@ -93,7 +91,9 @@ impl Host {
         let stop_serving = CancellationToken::new();
         let server = tokio::spawn(server::serve(Listener::bind(home)?, inbox.clone(), stop_serving.clone()));
         tracing::info!(version = env!("CARGO_PKG_VERSION"), role = ?options.role, "started");
+        let Features { phone, desk, app_wants_it, .. } = features;
         let mut upkeep = JoinSet::new();
+        upkeep.spawn(sayso_phone::Service::start(phone, inbox.clone(), store).await.run());
         upkeep.spawn(upkeep::hooks::follow(inbox.clone(), options.clone()));
         upkeep.spawn(upkeep::updates::follow(inbox.clone()));
         Ok(Self { inbox, server, desk, upkeep, stop_serving, app_wants_it, _ownership: ownership })
@@ -134,12 +134,8 @@ impl Options {
         Launcher::of(&self.home).point_at(&self.cli)
     }
 
-    fn judge(&self) -> Arc<ModelJudge> {
-        Arc::new(ModelJudge::new(Arc::new(Secrets::of(self.home.folder()))))
-    }
-
     /// Every action that a host with these options would offer, without starting one.
     pub fn registry(&self) -> Result<Registry> {
-        Registry::with(actions::all(self, &self.judge(), &Arc::default(), &CancellationToken::new()))
+        Registry::with(actions::all(self, &Features::new(self)))
     }
 }

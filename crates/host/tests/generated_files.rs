@@ -10,6 +10,7 @@ use sayso_ipc::Home;
 use sayso_model::{
     AbilityKind, ActionInfo, AgentInfo, Change, Error, Outcome, Support, Surface, typescript::Declarations,
 };
+use sayso_phone::{FromDevice, PushMessage, ToDevice};
 use serde_json::Value;
 
 fn registry() -> Registry {
@@ -29,6 +30,7 @@ fn assert_current(path: &str, expected: &str) {
 fn the_windows_types_are_current() {
     let mut declarations = Declarations::default();
     declarations.name::<(Change, Outcome, Error)>();
+    declarations.name::<(FromDevice, ToDevice, PushMessage)>();
     let actions = registry().typescript(&mut declarations);
     let header = "// Generated from the Rust types by crates/host/tests/generated_files.rs. Do not edit.\n\n";
     assert_current("ui/src/api/generated.ts", &format!("{header}{}{actions}", declarations.render()));

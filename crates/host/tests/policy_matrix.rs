@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 const IN_SCRATCH_HOME: &str = "SAYSO_TEST_IN_SCRATCH_HOME";
 /// What no policy may give to an agent. Spelled out here, so that the test does not take the registry's word for it.
-const NEVER_FOR_AGENTS: [&str; 5] = ["request.answer", "policy.set", "policy.update", "policy.import", "settings.set"];
+const NEVER_FOR_AGENTS: [&str; 6] =
+    ["request.answer", "device.pair", "policy.set", "policy.update", "policy.import", "settings.set"];
 
 #[test]
 fn the_gate_does_what_each_cell_says() {
@@ -106,6 +107,7 @@ fn arguments(action: &ActionInfo, things: &Value) -> Value {
         "prompt.restore" => json!({ "version": 1 }),
         "skill.remove" | "skill.get" => json!({ "name": "kept" }),
         "grant.revoke" => json!({ "id": things["grant"] }),
+        "device.revoke" => json!({ "id": things["device"] }),
         "policy.set" => json!({ "policy": "allow" }),
         "autostart.set" => json!({ "enabled": false }),
         _ => json!({}),
@@ -143,12 +145,17 @@ async fn furnish(inbox: &Inbox, home: &Path) -> Value {
         fs::create_dir_all(home.join(path).parent().unwrap()).unwrap();
         fs::write(home.join(path), format!("---\nname: {name}\ndescription: A test\n---\nText\n")).unwrap();
     }
+    let store = sayso_store::Store::open(&home.join("data/sayso.db")).await.unwrap();
+    let mut transaction = store.begin(sayso_store::Durability::Process).await.unwrap();
+    let paired = sqlx::query("INSERT INTO devices VALUES ('device', 'Phone', x'00', 0, 0, NULL)");
+    paired.execute(&mut *transaction).await.unwrap();
+    transaction.commit().await.unwrap();
     as_app(inbox, "skill.install", json!({ "source": home.join("kept") })).await;
     json!({
-        "session_id": "session", "id": "request", "timeout_secs": 0, "days": 1, "format": "csv", "response": response,
+        "session_id": "session", "id": "request", "timeout_secs": 0, "days": 1, "since": "2026-01-31T09:00:00Z", "format": "csv", "response": response,
         "grant": as_app(inbox, "grant.list", json!({})).await[0]["id"],
         "action": "session.title.set", "surface": "mcp", "changes": [], "key": "history.days", "value": 30,
-        "agent": "claude-code", "name": "review", "source": home.join("new"),
+        "device": "device", "agent": "claude-code", "name": "review", "source": home.join("new"),
         "path": home.join(".claude/commands/old.md"),
     })
 }

@@ -5,9 +5,10 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use reqwest::{Client, RequestBuilder, StatusCode, header::HeaderMap, redirect};
+use reqwest::{Client, RequestBuilder, redirect};
+pub use reqwest::{Method, StatusCode, header::HeaderMap};
+pub use sayso_model::is_loopback;
 use sayso_model::{Error, Result};
-use url::Host;
 pub use url::Url;
 
 const LONGEST_REPLY_TO_A_POST: usize = 256 * 1024;
@@ -18,13 +19,24 @@ pub struct Http {
     client: Mutex<Option<(String, Client)>>,
 }
 
+pub struct Reply {
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
 impl Http {
     pub async fn post(&self, url: &Url, headers: HeaderMap, body: String) -> Result<(StatusCode, Vec<u8>)> {
-        self.send(url, LONGEST_REPLY_TO_A_POST, |client| client.post(url.clone()).headers(headers).body(body)).await
+        self.submit(Method::POST, url, headers, body.into()).await.map(|reply| (reply.status, reply.body))
     }
 
     pub async fn get(&self, url: &Url, longest_reply: usize) -> Result<(StatusCode, Vec<u8>)> {
-        self.send(url, longest_reply, |client| client.get(url.clone())).await
+        self.send(url, longest_reply, |client| client.get(url.clone())).await.map(|reply| (reply.status, reply.body))
+    }
+
+    pub async fn submit(&self, method: Method, url: &Url, headers: HeaderMap, body: Vec<u8>) -> Result<Reply> {
+        let request = |client: Client| client.request(method, url.clone()).headers(headers).body(body);
+        self.send(url, LONGEST_REPLY_TO_A_POST, request).await
     }
 
     /// No error quotes more of the URL than its origin, since the rest may hold a secret.
@@ -33,7 +45,7 @@ impl Http {
         url: &Url,
         longest_reply: usize,
         request: impl FnOnce(Client) -> RequestBuilder,
-    ) -> Result<(StatusCode, Vec<u8>)> {
+    ) -> Result<Reply> {
         let failed = |what: &str, error: reqwest::Error| {
             Error::unavailable(format!("{what} {}: {}", origin_of(url), root_cause(&error.without_url())))
         };
@@ -47,7 +59,7 @@ impl Http {
             }
             reply.extend_from_slice(&chunk);
         }
-        Ok((response.status(), reply))
+        Ok(Reply { status: response.status(), headers: std::mem::take(response.headers_mut()), body: reply })
     }
 
     fn client(&self, url: &Url) -> reqwest::Result<Client> {
@@ -59,10 +71,14 @@ impl Http {
     }
 }
 
+#[allow(deprecated, reason = "the other provider, aws-lc, builds slowly and would run code before every hook")]
+pub fn crypto() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
 fn build(url: &Url) -> reqwest::Result<Client> {
     // It fails only if a provider is installed already.
-    #[allow(deprecated, reason = "the other provider, aws-lc, builds slowly and would run code before every hook")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = crypto().install_default();
     let mut builder = Client::builder()
         .user_agent(concat!("sayso/", env!("CARGO_PKG_VERSION")))
         .redirect(redirect::Policy::none())
@@ -77,15 +93,6 @@ fn build(url: &Url) -> reqwest::Result<Client> {
         }
     }
     builder.build()
-}
-
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
-        None => false,
-    }
 }
 
 fn origin_of(url: &Url) -> String {

@@ -59,6 +59,16 @@ impl Call {
         self.inbox.agent(id)
     }
 
+    /// Passes the gate again with another action, as the same caller.
+    pub async fn forward<T: DeserializeOwned>(&self, action: &str, args: Value) -> Result<T> {
+        self.inbox.call(&self.caller, action, args).await
+    }
+
+    /// Fails as the gate would if `action` is off for this caller.
+    pub async fn ensure_enabled(&self, action: &str) -> Result<()> {
+        self.inbox.ensure_enabled(&self.caller, action).await.map(drop)
+    }
+
     /// Tells subscribers to read `topic` again. Call it after the commit.
     pub fn publish(&self, topic: Topic) {
         self.inbox.publish(Change::of(topic));

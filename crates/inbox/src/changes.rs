@@ -7,6 +7,8 @@ use crate::Inbox;
 
 /// A subscriber that falls further behind than this is told to read everything.
 const BACKLOG: usize = 1024;
+/// Beyond this many in a batch, only their topics are told.
+const MOST_IN_DETAIL: usize = 8;
 
 pub(crate) struct Publisher(broadcast::Sender<Change>);
 
@@ -34,6 +36,19 @@ impl Changes {
         }
     }
 
+    /// The next change and all that have piled up behind it, each once.
+    pub async fn next_batch(&mut self) -> Vec<Change> {
+        let mut batch = vec![self.next().await];
+        for _ in 0..self.receiver.len() {
+            match self.receiver.try_recv() {
+                Ok(change) => batch.extend(self.is_in_scope(&change).then_some(change)),
+                Err(broadcast::error::TryRecvError::Lagged(_)) => batch.push(Change::of(Topic::All)),
+                Err(_) => break,
+            }
+        }
+        condense(batch)
+    }
+
     fn is_in_scope(&self, change: &Change) -> bool {
         matches!(change.topic, Topic::Policies | Topic::Prompts)
             || self.caller.sees_session(change.session_key.as_deref())
@@ -45,7 +60,34 @@ impl Inbox {
         Changes { receiver: self.0.changes.0.subscribe(), caller: caller.clone() }
     }
 
-    pub(crate) fn publish(&self, change: Change) {
+    /// For a feature's own background work. An action uses [`crate::Call::publish`].
+    pub fn publish(&self, change: Change) {
         let _ = self.0.changes.0.send(change);
+    }
+}
+
+fn condense(batch: Vec<Change>) -> Vec<Change> {
+    let is_large = batch.len() > MOST_IN_DETAIL;
+    let mut distinct = Vec::new();
+    for change in batch {
+        let change = if is_large { Change::of(change.topic) } else { change };
+        if !distinct.contains(&change) {
+            distinct.push(change);
+        }
+    }
+    distinct
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_changes_keep_their_ids_and_a_flood_keeps_its_topics() {
+        let request = |id: usize| Change { id: Some(id.to_string()), ..Change::of(Topic::Requests) };
+        assert_eq!(condense([1, 2, 1].map(request).into()), [1, 2].map(request));
+
+        let flood = (0..500).map(request).chain([Change::of(Topic::History)]).collect();
+        assert_eq!(condense(flood), [Topic::Requests, Topic::History].map(Change::of));
     }
 }

@@ -62,7 +62,7 @@ impl Inbox {
     }
 
     /// Does nothing if the same notice is still showing.
-    pub(crate) async fn post(&self, notice: Notice) -> Result<()> {
+    pub async fn post(&self, notice: Notice) -> Result<()> {
         let mut transaction = self.store().begin(Durability::Process).await?;
         let is_new = notices::insert(&mut transaction, &notice).await?;
         transaction.commit().await?;

@@ -16,7 +16,6 @@ use crate::{KEY_NAME, ModelJudge, endpoint::Endpoint};
 
 const AREA: &str = "Settings";
 const EXAMPLE: &str = "wc -l README.md";
-const LONGEST_KEY: usize = 4096;
 /// The window has a button for this.
 const OFFER: &str = "To keep secrets in a file that only you can read, run `sayso config set secrets.store file`";
 
@@ -106,13 +105,7 @@ fn status(judge: &ModelJudge, call: &Call) -> Result<Status> {
 }
 
 async fn set_key(judge: Arc<ModelJudge>, call: Call, input: NewKey) -> Result<Status> {
-    let key = input.key.trim_start_matches('\u{FEFF}').trim();
-    if key.is_empty() {
-        return Err(Error::invalid("The key is empty"));
-    }
-    if key.len() > LONGEST_KEY || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err(Error::invalid(format!("A key is one word of at most {LONGEST_KEY} ASCII characters")));
-    }
+    let key = sayso_secrets::tidy_key(&input.key)?;
     let settings = call.settings();
     let endpoint = Endpoint::of(&settings)?;
     endpoint.ensure_fit_for_a_key()?;

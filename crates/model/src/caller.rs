@@ -38,8 +38,12 @@ pub struct Caller {
     pub surface: Surface,
     /// The session that a `session_agent` belongs to.
     pub session_key: Option<String>,
-    /// What an MCP host calls itself. It is the host's own claim.
+    /// What an MCP host calls itself. It is the host's own claim. For a device, the name under which it was paired.
     pub name: Option<String>,
+    /// The paired device that a `remote` call comes from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub device_id: Option<String>,
     /// The call is a press on a notification, which shows too little to allow high risk.
     #[serde(default)]
     pub from_notification: bool,
@@ -47,7 +51,7 @@ pub struct Caller {
 
 impl Caller {
     pub fn on(surface: Surface) -> Self {
-        Self { surface, session_key: None, name: None, from_notification: false }
+        Self { surface, session_key: None, name: None, device_id: None, from_notification: false }
     }
 
     pub fn app() -> Self {
@@ -66,9 +70,14 @@ impl Caller {
         Self { name: Some(name.into()), ..Self::on(Surface::Mcp) }
     }
 
+    pub fn device(id: impl Into<String>, name: impl Into<String>) -> Self {
+        Self { device_id: Some(id.into()), name: Some(name.into()), ..Self::on(Surface::Remote) }
+    }
+
     /// Equal for calls from the same requester, across connections and restarts.
     pub fn identity(&self) -> String {
-        format!("{}:{}", self.surface, self.session_key.as_deref().or(self.name.as_deref()).unwrap_or_default())
+        let who = self.session_key.as_deref().or(self.device_id.as_deref()).or(self.name.as_deref());
+        format!("{}:{}", self.surface, who.unwrap_or_default())
     }
 
     /// People see every session; an agent sees its own.

@@ -13,6 +13,7 @@ keywords!(Topic {
     Policies = "policies",
     Agents = "agents",
     Prompts = "prompts",
+    Devices = "devices",
     /// The subscriber fell behind and should read everything again.
     All = "all",
 });

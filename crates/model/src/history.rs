@@ -17,7 +17,7 @@ keywords!(ActorKind {
 pub struct Actor {
     pub kind: ActorKind,
     pub surface: Option<Surface>,
-    /// "notification", an MCP host's name, or the id of the rule or grant.
+    /// "notification", an MCP host's or a device's name, or the id of the rule or grant.
     pub detail: Option<String>,
 }
 
@@ -32,6 +32,9 @@ impl Actor {
     /// Completes "It was allowed …". `None` where the rest of the sentence says enough.
     pub fn phrase(&self) -> Option<String> {
         Some(match (self.kind, self.surface) {
+            (ActorKind::Person, Some(Surface::Remote)) if self.detail.is_some() => {
+                format!("from the device {}", self.detail.as_deref()?)
+            }
             (ActorKind::Person, _) if self.detail.as_deref() == Some("notification") => "from a notification".into(),
             (ActorKind::Person, Some(Surface::App)) => "in the app".into(),
             (ActorKind::Person | ActorKind::Agent, Some(surface)) => format!("from {}", surface.label()),
@@ -48,7 +51,7 @@ impl From<&Caller> for Actor {
         Self {
             kind: if caller.surface.is_agent() { ActorKind::Agent } else { ActorKind::Person },
             surface: Some(caller.surface),
-            detail: if caller.from_notification { Some("notification".to_owned()) } else { caller.name.clone() },
+            detail: caller.name.clone().or_else(|| caller.from_notification.then(|| "notification".to_owned())),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod keyword;
 
+mod address;
 mod agent;
 mod caller;
 mod change;
@@ -28,6 +29,7 @@ pub mod text;
 mod transcript;
 pub mod typescript;
 
+pub use address::*;
 pub use agent::*;
 pub use caller::*;
 pub use change::*;

@@ -18,6 +18,8 @@ keywords!(NoticeKind {
     Update = "update",
     /// The hooks of the agent that `source` names are missing or stale. Connecting it again mends them.
     Repair = "repair",
+    /// A device was paired.
+    Paired = "paired",
 });
 
 /// The title of the one crash that the core explains itself, since the agent no longer can.

@@ -3,8 +3,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    Actor, Caller, Choice, GrantOffer, HistoryEntry, Notice, Preview, Response, Session, Subject, SubjectKind, Surface,
-    Timestamp, keyword::keywords,
+    Actor, Caller, Choice, Error, ErrorCode, GrantOffer, HistoryEntry, Notice, Preview, Response, Session, Subject,
+    SubjectKind, Surface, Timestamp, keyword::keywords, text,
 };
 
 keywords!(Kind { Permission = "permission", UserAction = "user_action", Approval = "approval" });
@@ -159,6 +159,13 @@ impl RequestRow {
         !self.summary_is_cut && crate::redaction::redact(&self.summary).value == self.summary
     }
 
+    /// What an answer is told that comes after the request has left `open`.
+    pub fn too_late(&self) -> Error {
+        let by = self.decided_by.as_ref().and_then(Actor::phrase).map(|by| format!(" {by}")).unwrap_or_default();
+        let message = format!("Too late: request {} was already {}{by}", text::short_id(&self.id), self.fate());
+        Error::new(ErrorCode::AlreadyDecided, message)
+    }
+
     /// The state as a phrase that completes "It was …".
     pub fn fate(&self) -> &'static str {
         match (self.state, self.kind, self.cancel_reason) {
@@ -185,7 +192,7 @@ pub struct Progress {
     pub summary: String,
     /// What the action returned.
     pub result: Option<Value>,
-    pub error: Option<crate::Error>,
+    pub error: Option<Error>,
     /// One list for each question.
     pub answers: Option<Vec<Vec<String>>>,
     /// What the person said when they rejected it.
@@ -195,7 +202,7 @@ pub struct Progress {
 
 impl Request {
     /// Why it failed, if it did.
-    pub fn error(&self) -> Option<crate::Error> {
+    pub fn error(&self) -> Option<Error> {
         let result = self.result.as_ref().filter(|_| self.row.state == State::Failed)?;
         serde_json::from_value(result.get("error")?.clone()).ok()
     }

@@ -2,7 +2,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::{Error, Profile, QuietHours, Result, Shortcut, Timestamp, keyword::keywords};
+use crate::{
+    Error, FullPath, ListenAddress, NtfyTopic, Profile, QuietHours, Result, Shortcut, SiteUrl, Timestamp,
+    keyword::keywords,
+};
 
 keywords!(Theme { System = "system", Light = "light", Dark = "dark" });
 
@@ -97,6 +100,31 @@ pub struct Settings {
     /// The address of a list of releases. Empty is off.
     #[serde(rename = "updates.feed")]
     pub update_feed: String,
+    /// Where the phone app is served. Nothing is served or pushed without it.
+    #[serde(rename = "phone.listen")]
+    #[ts(type = "string | null")]
+    pub phone_listen: Option<ListenAddress>,
+    /// The address under which a phone reaches that.
+    #[serde(rename = "phone.url")]
+    #[ts(type = "string | null")]
+    pub phone_url: Option<SiteUrl>,
+    /// A PEM file with the chain of certificates.
+    #[serde(rename = "phone.certificate")]
+    #[ts(type = "string | null")]
+    pub phone_certificate: Option<FullPath>,
+    /// A PEM file, unless the certificate's own holds the key too.
+    #[serde(rename = "phone.private_key")]
+    #[ts(type = "string | null")]
+    pub phone_private_key: Option<FullPath>,
+    /// A request is pushed once it has waited this long.
+    #[serde(rename = "phone.push_after_secs")]
+    pub push_after_secs: u32,
+    #[serde(rename = "phone.ntfy_url")]
+    #[ts(type = "string | null")]
+    pub ntfy_url: Option<NtfyTopic>,
+    /// ntfy is told what a request is about, and its Allow answers.
+    #[serde(rename = "phone.ntfy_details")]
+    pub ntfy_details: bool,
     #[serde(rename = "first_run.done")]
     pub first_run_done: bool,
 }
@@ -130,6 +158,13 @@ impl Default for Settings {
             disabled_agents: Vec::new(),
             shortcut: Some(Shortcut::USUAL),
             update_feed: String::new(),
+            phone_listen: None,
+            phone_url: None,
+            phone_certificate: None,
+            phone_private_key: None,
+            push_after_secs: 60,
+            ntfy_url: None,
+            ntfy_details: false,
             first_run_done: false,
         }
     }
@@ -154,6 +189,17 @@ impl Settings {
 
     pub fn has_on(&self, agent: &str) -> bool {
         !self.disabled_agents.iter().any(|disabled| disabled.eq_ignore_ascii_case(agent))
+    }
+
+    /// Never plain HTTP off loopback.
+    pub fn ensure_phone_is_private(&self) -> Result<()> {
+        match self.phone_listen.filter(|address| !address.is_loopback() && self.phone_certificate.is_none()) {
+            Some(ListenAddress(address)) => Err(Error::invalid(format!(
+                "Other computers can reach {address}, so it needs a certificate. Set phone.certificate and \
+                 phone.private_key first, or listen on 127.0.0.1 behind your own HTTPS"
+            ))),
+            None => Ok(()),
+        }
     }
 
     pub fn to_map(&self) -> Map<String, Value> {

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
+use sayso_attention::Readings;
 use zbus::{Connection, Variant};
-
-use crate::Readings;
 
 const ENTRY: &str = "application://sayso-desktop.desktop";
 const PATH: &str = "/app/sayso/desktop";

@@ -3,15 +3,10 @@
 //! Invariant: nothing here can hold up the inbox. It is one more caller of the gate, and a notification service that
 //! is missing, slow or restarted costs only notifications.
 
-mod attention;
 mod backend;
 #[cfg(all(unix, not(target_os = "macos")))]
 mod badge;
-mod banner;
-mod button;
-pub mod language;
 mod notifier;
-mod reading;
 mod screen;
 mod source;
 
@@ -19,11 +14,10 @@ use std::time::Duration;
 
 #[cfg(all(unix, not(target_os = "macos")))]
 pub use badge::keep_launcher_badge;
-pub use banner::Destination;
 use notifier::Notifier;
-pub use reading::{Reading, Readings};
+use sayso_attention::{Readings, banner::Destination, sleep_until};
 use sayso_inbox::Inbox;
-use sayso_model::{Caller, Result, Timestamp};
+use sayso_model::{Caller, Result};
 use serde_json::json;
 use tokio::{
     sync::{mpsc, oneshot},
@@ -31,8 +25,6 @@ use tokio::{
 };
 
 const STOP_WITHIN: Duration = Duration::from_secs(2);
-/// A timer stands still while the computer sleeps, so a long one is set again from the clock.
-const LONGEST_TIMER: Duration = Duration::from_secs(300);
 
 /// A wish for a test notification, which is told how it went.
 type Test = oneshot::Sender<Result<()>>;
@@ -120,9 +112,4 @@ async fn report(inbox: &Inbox, reported: &mut Option<String>, problem: Option<St
     if inbox.invoke(&Caller::app(), "desktop.report", args).await.is_ok() {
         *reported = problem;
     }
-}
-
-async fn sleep_until(due: Option<Timestamp>) {
-    let Some(due) = due else { return std::future::pending().await };
-    tokio::time::sleep((due - sayso_model::now()).to_std().unwrap_or_default().min(LONGEST_TIMER)).await;
 }

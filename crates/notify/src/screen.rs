@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
+use sayso_attention::{
+    banner::Banner,
+    items::{Key, Now},
+};
 use sayso_model::Error;
 
-use crate::{
-    attention::{Key, Now},
-    backend::{Backend, Handle},
-    banner::Banner,
-};
+use crate::backend::{Backend, Handle};
 
 /// Banners that have left the screen are remembered for a while, since a press may still be on its way.
 const MOST_REMEMBERED: usize = 100;

@@ -1,8 +1,9 @@
 //! What notifications ask of the inbox. Every call passes the gate.
 
 use async_trait::async_trait;
+use sayso_attention::button;
 use sayso_inbox::Inbox;
-use sayso_model::{Caller, Choice, Jump, Request, RequestDetail, Response, Result, Resumption, Subject};
+use sayso_model::{Caller, Choice, Jump, Request, RequestDetail, Response, Result, Resumption};
 use serde_json::json;
 
 #[async_trait]
@@ -17,10 +18,7 @@ pub trait Source: Clone + Send + Sync + 'static {
 impl Source for Inbox {
     async fn choices(&self, request_id: &str) -> Result<Vec<Choice>> {
         let detail: RequestDetail = self.call(&Caller::app(), "request.get", json!({ "id": request_id })).await?;
-        let body = detail.request.body;
-        // The question is somewhere in the terminal's text, which only the window shows.
-        let is_unread = matches!(&body.subject, Subject::Questions { questions } if questions.iter().any(|one| one.context.is_some()));
-        Ok(body.choices.into_iter().map(|choice| if is_unread { choice.confirmed() } else { choice }).collect())
+        Ok(button::choices_of(detail.request.body))
     }
 
     async fn answer(&self, request_id: &str, response: Response) -> Result<()> {

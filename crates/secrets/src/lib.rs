@@ -13,6 +13,20 @@ use file::{File, Record};
 use sayso_model::{Error, Result, SecretStore};
 use system::Keyring;
 
+const LONGEST_KEY: usize = 4096;
+
+/// A key or token as it was pasted or read from a file, made fit for a header.
+pub fn tidy_key(entered: &str) -> Result<&str> {
+    let key = entered.trim_start_matches('\u{FEFF}').trim();
+    if key.is_empty() {
+        return Err(Error::invalid("The key is empty"));
+    }
+    if key.len() > LONGEST_KEY || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err(Error::invalid(format!("A key is one word of at most {LONGEST_KEY} ASCII characters")));
+    }
+    Ok(key)
+}
+
 pub struct Secrets {
     file: Arc<File>,
     keyring: Keyring,

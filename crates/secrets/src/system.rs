@@ -98,7 +98,7 @@ fn explain(error: keyring::Error) -> Error {
         keyring::Error::NoDefaultStore => {
             "This system has no keyring that Sayso can reach. If you start one, restart Sayso".to_owned()
         }
-        keyring::Error::NoEntry => "The key is no longer in the keyring. Enter it again".to_owned(),
+        keyring::Error::NoEntry => return Error::not_found("The key is no longer in the keyring. Enter it again"),
         keyring::Error::NoStorageAccess(_) => "The keyring is locked, or has not been set up".to_owned(),
         other => format!("The keyring failed: {other}"),
     })

@@ -109,6 +109,8 @@ async fn make_current(db: &SqlitePool) -> Result<Vec<Carried>> {
         let entry = history::NewEntry { at, event: Event::Canceled, actor, note, request_id, action };
         history::append_listed(&mut transaction, &entry, &row.summary, &[&row.summary, &row.asker]).await?;
     }
+    // Likewise, a device may have been revoked since.
+    sqlx::query("DELETE FROM devices").execute(&mut *transaction).await?;
     transaction.commit().await?;
     Ok(files)
 }

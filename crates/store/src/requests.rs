@@ -257,6 +257,16 @@ pub async fn unfinished_rows(db: impl SqliteExecutor<'_>) -> Result<Vec<RequestR
     query.fetch_all(db).await?.iter().map(read_row).collect()
 }
 
+/// What left the inbox since then without the person at the desk or a rule settling it. Newest first.
+pub async fn settled_elsewhere(db: impl SqliteExecutor<'_>, since: Timestamp, limit: u32) -> Result<Vec<RequestRow>> {
+    let query = sqlx::query(select_rows!(
+        "WHERE r.decided_at >= ? AND (r.cancel_reason IN ('expired', 'answered_elsewhere', 'handed_back')
+            OR r.decided_by ->> 'kind' = 'person') AND r.decided_by ->> 'surface' IS NOT 'app'
+         ORDER BY r.decided_at DESC LIMIT ?"
+    ));
+    query.bind(since.timestamp_millis()).bind(limit).fetch_all(db).await?.iter().map(read_row).collect()
+}
+
 /// How many requests are open: in all, and in this session.
 pub async fn count_open(db: impl SqliteExecutor<'_>, session_key: Option<&str>) -> Result<(u32, u32)> {
     let query = sqlx::query_as(

@@ -4,9 +4,9 @@
 #[cfg_attr(not(target_os = "linux"), path = "system.rs")]
 mod system;
 
+use sayso_attention::{Readings, banner::Destination};
 use sayso_inbox::Inbox;
 use sayso_model::{Caller, InboxView, Shortcut};
-use sayso_notify::{Destination, Readings};
 use serde_json::json;
 use tauri::{AppHandle, Manager};
 

@@ -15,6 +15,9 @@ const TOPICS: Record<string, Topic[] | undefined> = {
   settings: ["settings", "policies"],
   judge: ["settings", "policies"],
   desktop: ["settings"],
+  phone: ["devices", "settings"],
+  device: ["devices"],
+  push: ["devices"],
   action: ["policies"],
   policy: ["policies"],
   prompt: ["prompts"],
@@ -49,6 +52,8 @@ function concerns(change: Change, query: Query): boolean {
   if (action === "action.preview") return false;
   // A check runs programs, so only the person starts one.
   if (action === "agent.check") return false;
+  // Each reading makes a new code, and ends the one on screen.
+  if (action === "device.pair") return false;
   if (change.topic === "all") return true;
   if (action === "grant.forecast") return change.topic === "requests";
   if (!TOPICS[action.split(".")[0] ?? ""]?.includes(change.topic)) return false;

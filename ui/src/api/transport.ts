@@ -1,8 +1,10 @@
-// The only module that knows how the core is reached.
+// How the core is reached: through the shell, or from a phone over the network.
 
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
+import { overTheNetwork } from "../phone/connection";
 import type { Change, Outcome } from "./generated";
+import { onPhone } from "./place";
 
 /** Where a click on a notification, the tray or a link wants the window to be. */
 export interface Destination {
@@ -21,7 +23,7 @@ export interface Transport {
   onDestination(listener: (destination: Destination) => void): Promise<void>;
 }
 
-export const transport: Transport = {
+const overTauri: Transport = {
   invoke: (action, args) => invoke<Outcome>("invoke", { action, args }),
 
   async onChange(listener) {
@@ -37,3 +39,5 @@ export const transport: Transport = {
     await take();
   },
 };
+
+export const transport = onPhone ? overTheNetwork : overTauri;

@@ -1,5 +1,7 @@
 import { QueryClientProvider } from "@tanstack/react-query";
-import { queryClient } from "../api/reads";
+import { onPhone } from "../api/place";
+import { queryClient, useRead } from "../api/reads";
+import { WhileAway } from "../away/WhileAway";
 import { Boundary } from "../components/Boundary";
 import { Dialog } from "../components/Dialog";
 import { Problem } from "../components/States";
@@ -31,6 +33,7 @@ function Shell() {
   const shown = overlay.useValue();
   const View = SCREENS.find(({ id }) => id === screen)?.View;
   const close = () => overlay.set(null);
+  const hasPhones = Boolean(useRead("settings.get", {}).data?.values["phone.listen"]);
   useTheme();
   useLanguage();
   useKeys({
@@ -56,6 +59,7 @@ function Shell() {
         </Dialog>
       )}
       <SessionDialogs />
+      {hasPhones && !onPhone && <WhileAway />}
       <ToastList />
     </div>
   );

@@ -7,6 +7,7 @@ import { SCREENS } from "./screens";
 export function Sidebar({ current }: { current: string }) {
   const inbox = useRead("inbox.get", {}).data;
   const count = inbox ? inbox.requests.filter(({ judging }) => !judging).length + inbox.your_turn.length : 0;
+  const marked = SCREENS.find(({ id }) => id === current)?.under ?? current;
   return (
     <nav className="sidebar" aria-label={t("Screens")}>
       <div className="brand">
@@ -20,8 +21,8 @@ export function Sidebar({ current }: { current: string }) {
           <Search />
         </button>
       </div>
-      {SCREENS.map(({ id, label, icon: Icon }) => (
-        <button key={id} className="nav-item" aria-current={id === current && "page"} onClick={() => navigate(id)}>
+      {SCREENS.filter(({ under }) => !under).map(({ id, label, icon: Icon }) => (
+        <button key={id} className="nav-item" aria-current={id === marked && "page"} onClick={() => navigate(id)}>
           <Icon />
           <span className="nav-label">{label}</span>
           {id === "inbox" && count > 0 && <span className="nav-count">{count}</span>}

@@ -1,8 +1,10 @@
-import { Clock, FileText, Inbox, Layers, type LucideIcon, Settings2 } from "lucide-react";
+import { Clock, Ellipsis, FileText, Inbox, Layers, type LucideIcon, Settings2 } from "lucide-react";
 import type { ComponentType } from "react";
+import { onPhone } from "../api/place";
 import { HistoryScreen } from "../history/HistoryScreen";
 import { t } from "../i18n/t";
 import { InboxScreen } from "../inbox/InboxScreen";
+import { MoreScreen } from "../phone/MoreScreen";
 import { PromptsScreen } from "../prompts/PromptsScreen";
 import { SessionsScreen } from "../sessions/SessionsScreen";
 import { SettingsScreen } from "../settings/SettingsScreen";
@@ -14,13 +16,18 @@ export interface Screen {
   icon: LucideIcon;
   keys: string;
   View: ComponentType<ScreenProps>;
+  /** The screen that leads to it, if the sidebar does not. */
+  under?: string;
 }
+
+const under = onPhone ? "more" : undefined;
 
 /** The sidebar, the palette, the keys and the shortcut sheet are all drawn from this table. */
 export const SCREENS: Screen[] = [
   { id: "inbox", label: t("Inbox"), icon: Inbox, keys: "g i", View: InboxScreen },
   { id: "sessions", label: t("Sessions"), icon: Layers, keys: "g s", View: SessionsScreen },
   { id: "history", label: t("History"), icon: Clock, keys: "g h", View: HistoryScreen },
-  { id: "prompts", label: t("Prompts"), icon: FileText, keys: "g p", View: PromptsScreen },
-  { id: "settings", label: t("Settings"), icon: Settings2, keys: "mod+,", View: SettingsScreen },
+  { id: "prompts", label: t("Prompts"), icon: FileText, keys: "g p", View: PromptsScreen, under },
+  { id: "settings", label: t("Settings"), icon: Settings2, keys: "mod+,", View: SettingsScreen, under },
+  ...(onPhone ? [{ id: "more", label: t("More"), icon: Ellipsis, keys: "g m", View: MoreScreen }] : []),
 ];

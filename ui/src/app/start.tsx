@@ -1,5 +1,6 @@
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { onPhone } from "../api/place";
 import { applyChange } from "../api/reads";
 import { transport } from "../api/transport";
 import { App } from "./App";
@@ -13,9 +14,6 @@ export async function start() {
   await Promise.all([transport.onChange(applyChange), transport.onDestination(goTo)]).catch(toastFailure);
   const root = document.getElementById("root");
   if (!root) throw new Error("index.html has no #root");
-  createRoot(root).render(
-    <StrictMode>
-      <App />
-    </StrictMode>,
-  );
+  const app = onPhone ? (await import("../phone/start")).startPhone() : <App />;
+  createRoot(root).render(<StrictMode>{app}</StrictMode>);
 }

@@ -1,5 +1,6 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useCallback, useEffect, useMemo, useRef } from "react";
+import { onPhone } from "../api/place";
 import { pane } from "../app/navigation";
 import { language } from "../i18n/language";
 import { useKeys } from "../keys/useKeys";
@@ -28,7 +29,7 @@ interface Props<Item> {
 
 type Line<Item> = { key: string; height: number } & ({ group: Group<Item> } | { item: Item });
 
-const HEIGHTS = { heading: 32, row: 54, oneLine: 34 };
+const HEIGHTS = onPhone ? { heading: 44, row: 62, oneLine: 48 } : { heading: 32, row: 54, oneLine: 34 };
 
 /** Kept while the list only scrolls, so that just the rows that come into view are drawn. */
 function Content<Item>({ line, draw }: { line: { item: Item }; draw: (item: Item) => ReactNode }) {

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { askerOf } from "../agents/askers";
 import { call } from "../api/client";
 import type { Event, ExportFormat, HistoryItem } from "../api/generated";
+import { onPhone } from "../api/place";
 import type { ScreenProps } from "../app/navigation";
 import { act } from "../app/toasts";
 import { toastSaved } from "../components/CopyButton";
@@ -104,7 +105,7 @@ export function HistoryScreen({ params }: ScreenProps) {
           <WaitingChart
             height={32}
             aside={
-              <Menu
+              !onPhone && <Menu
                 align="end"
                 heading={filtered ? t("Save the matching entries as") : t("Save the whole history as")}
                 trigger={<button className="link">{t("Export")}</button>}

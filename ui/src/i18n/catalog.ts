@@ -1,4 +1,4 @@
-// Finds finished English text in a catalog that is keyed by templates. Its twin is crates/notify/src/language/catalog.rs.
+// Finds finished English text in a catalog that is keyed by templates. Its twin is crates/attention/src/language/catalog.rs.
 //
 // Invariant: what fills a {placeholder} is copied as it is, unless the translation spells it {+placeholder}, which is
 // for the core's own words. Matching only searches for fixed text, so its time is linear in the length of the text.

@@ -25,3 +25,7 @@ export function setLanguage(next: Language) {
   language = next;
   document.documentElement.lang = next;
 }
+
+/** A phone has to speak before it has reached the inbox. */
+export const lastLanguage = () => (localStorage.getItem("language") ?? undefined) as Choice | undefined;
+export const rememberLanguage = (chosen: Choice) => localStorage.setItem("language", chosen);

@@ -96,6 +96,13 @@ const TRANSLATORS: { [Name in ActionName]?: (result: Output<Name>) => void } = {
   },
   "settings.get": (view) => translate(view, "managed_problem"),
   "desktop.status": (status) => translate(status, "shortcut_problem", "notification_problem", "update_problem"),
+  "history.away": ({ decided, expired, waiting }) => [...decided, ...expired, ...waiting].forEach(row),
+  "phone.status": (status) => translate(status, "problem", "ntfy_problem"),
+  "device.list": (devices) => translate(devices, "push_problem"),
+  "device.pair": (invitation) => translate(invitation, "push_problem"),
+  "push.status": (status) => translate(status, "problem"),
+  "push.test": (trials) => translate(trials, "problem"),
+  "push.answer": row,
   "cli.link": (linked) => translate(linked, "note"),
   "judge.status": (status) => translate(status, "problem"),
   "asset.list": (found) => {

@@ -3,6 +3,7 @@ import { CONNECTIONS } from "../agents/AgentConnection";
 import { isPresent } from "../agents/AgentList";
 import { AgentName } from "../agents/AgentName";
 import type { AgentInfo, Session } from "../api/generated";
+import { onPhone } from "../api/place";
 import { FROM_DISK, useRead } from "../api/reads";
 import { navigate } from "../app/navigation";
 import { Section } from "../components/Facts";
@@ -24,7 +25,7 @@ export function InboxZero() {
       <Pauses />
       <div className="scroll">
         <div className="column stack">
-          {!settings.isPending && (settings.data?.values["first_run.done"] === false ? <FirstRun /> : <AllClear />)}
+          {!settings.isPending && (settings.data?.values["first_run.done"] === false && !onPhone ? <FirstRun /> : <AllClear />)}
         </div>
       </div>
       <p className="hints centred">
@@ -86,7 +87,7 @@ function AllClear() {
       <Section
         title={t("Agents")}
         aside={
-          <button className="link" onClick={() => navigate("settings", { section: "agents" })}>
+          !onPhone && <button className="link" onClick={() => navigate("settings", { section: "agents" })}>
             {unconnected ? t("Connect") : t("Manage")}
           </button>
         }

@@ -6,6 +6,7 @@ import {
   CircleX,
   MessageSquare,
   ShieldX,
+  Smartphone,
   Wrench,
 } from "lucide-react";
 import { agentOf, sourceOf } from "../agents/askers";
@@ -26,6 +27,7 @@ const NOTICE_ICONS = {
   crashed: CircleX,
   update: CircleArrowUp,
   repair: Wrench,
+  paired: Smartphone,
 };
 
 export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {

@@ -2,6 +2,7 @@ import { AgentName } from "../agents/AgentName";
 import { sourceOf } from "../agents/askers";
 import { RepairButton } from "../agents/RepairButton";
 import type { Notice } from "../api/generated";
+import { onPhone } from "../api/place";
 import { navigate } from "../app/navigation";
 import { act } from "../app/toasts";
 import { Button } from "../components/Button";
@@ -41,7 +42,8 @@ export function NoticeDetail({ notice, deliberate }: { notice: Notice; deliberat
       </DetailBody>
       <footer className="action-bar">
         <div className="buttons">
-          {kind === "repair" && <RepairButton name={notice.source} />}
+          {kind === "paired" && !onPhone && <Button label={t("Show the devices")} onClick={() => navigate("settings", { section: "devices" })} />}
+          {kind === "repair" && !onPhone && <RepairButton name={notice.source} />}
           {address && <Button label={t("Copy the address")} tone="primary" onClick={() => void copy(address)} />}
           {session_key && crashed && <ResumeButton sessionKey={session_key} armed={armed} />}
           {session_key && crashed && <LogsButton sessionKey={session_key} />}
@@ -54,7 +56,7 @@ export function NoticeDetail({ notice, deliberate }: { notice: Notice; deliberat
         <p className="hints">
           <Consequence
             text={
-              session_key && crashed
+              session_key && crashed && !onPhone
                 ? t("Resume takes the conversation up again in a terminal.")
                 : t("A notice blocks nobody.")
             }

@@ -1,4 +1,5 @@
 import { BellOff, CirclePause } from "lucide-react";
+import { onPhone } from "../api/place";
 import { useRead } from "../api/reads";
 import { t } from "../i18n/t";
 import { save } from "../settings/Setting";
@@ -9,7 +10,7 @@ import { AgentText } from "../text/AgentText";
 /** Says quietly what is switched off for now, or broken, so that it is not forgotten. */
 export function Pauses() {
   const values = useRead("settings.get", {}).data?.values;
-  const problem = useRead("desktop.status", {}).data?.notification_problem;
+  const problem = useRead("desktop.status", {}, { enabled: !onPhone }).data?.notification_problem;
   const snoozeEnd = useSnoozeEnd(values?.["notifications.snoozed_until"]);
   const pauses = [
     {

@@ -12,7 +12,7 @@ import { Keys, spokenKeys } from "../keys/Keys";
 import { useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
 import { counted } from "../text/words";
-import { type Control, controlsOf, optionKeys, questionsOf, takesAnswers } from "./choices";
+import { type Control, controlsOf, optionKeys, questionsOf, reachesOf, takesAnswers } from "./choices";
 import { answerOf } from "./drafts";
 import type { Answering } from "./useAnswer";
 
@@ -28,7 +28,7 @@ export function ActionBar({ request, answering }: Props) {
   const [menu, setMenu] = useState<MenuName | null>(null);
   const controls = controlsOf(request);
   const primary = controls[0]?.choice;
-  const reaches = [...new Map(request.grant_offers.map((offer) => [offer.reach, offer])).values()];
+  const reaches = reachesOf(request);
   const offersGrants = reaches.length > 0;
   const suggestion =
     offersGrants && request.allowed_before

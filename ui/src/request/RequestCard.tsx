@@ -1,21 +1,26 @@
 import type { RequestDetail, RequestRow } from "../api/generated";
+import { onPhone } from "../api/place";
 import { useRead } from "../api/reads";
 import { DetailBody } from "../components/Detail";
 import { Confirm } from "../components/Dialog";
+import { RiskMark } from "../components/RiskMark";
 import { Unread } from "../components/States";
 import { t } from "../i18n/t";
 import { RecentTalk } from "../sessions/RecentTalk";
 import { AgentText } from "../text/AgentText";
 import { ActionBar } from "./ActionBar";
-import { canBeAnswered } from "./choices";
+import { canBeAnswered, textOf } from "./choices";
 import { Composer } from "./Composer";
 import { GrantDialog } from "./GrantDialog";
+import { PhoneActionBar } from "./PhoneActionBar";
 import { RequestBody } from "./RequestBody";
 import { sharedWith, useSamples } from "./shared";
 import { SeparateBar, TerminalBar } from "./TerminalBar";
 import { Twins } from "./Twins";
 import { useAnswer } from "./useAnswer";
 import "./request.css";
+
+const Bar = onPhone ? PhoneActionBar : ActionBar;
 
 interface Props {
   /** The person moved to this request themselves, so its answers work at once. */
@@ -62,7 +67,7 @@ function LoadedCard({ own, deliberate, inTranscript, twins, onSeparate }: Props 
         </DetailBody>
       )}
       {open && composing && <Composer request={request} choice={composing} answering={answering} />}
-      {open && !composing && answerable && <ActionBar request={request} answering={answering} />}
+      {open && !composing && answerable && <Bar request={request} answering={answering} />}
       {open && !answerable && separable && <SeparateBar onSeparate={onSeparate} />}
       {open && !answerable && !separable && <TerminalBar request={request} answering={answering} />}
       {open && granting && <GrantDialog request={request} reach={granting} answering={answering} />}
@@ -73,7 +78,14 @@ function LoadedCard({ own, deliberate, inTranscript, twins, onSeparate }: Props 
           onConfirm={() => answering.confirm(confirming)}
           onClose={answering.cancelConfirming}
         >
-          <AgentText className="block" text={confirming.consequence ?? request.summary} />
+          {confirming.confirm ? (
+            <AgentText className="block" text={confirming.consequence ?? request.summary} />
+          ) : (
+            <p className="stack close">
+              <RiskMark risk="high" long />
+              <AgentText className="block code" text={textOf(request, confirming, answering.draft) || request.summary} />
+            </p>
+          )}
         </Confirm>
       )}
     </article>

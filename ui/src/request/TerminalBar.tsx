@@ -1,5 +1,6 @@
 import { useAbility } from "../agents/abilities";
 import type { RequestDetail } from "../api/generated";
+import { onPhone } from "../api/place";
 import { toast } from "../app/toasts";
 import { Button } from "../components/Button";
 import { Consequence } from "../components/Consequence";
@@ -28,7 +29,7 @@ export function TerminalBar({ request, answering }: { request: RequestDetail; an
   return (
     <footer className="action-bar">
       <div className="buttons" role="group" aria-label={t("Answers")}>
-        {session_key && (
+        {session_key && !onPhone && (
           <Button
             label={t("Jump to terminal")}
             tone="primary"

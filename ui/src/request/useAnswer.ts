@@ -1,5 +1,6 @@
 import { useRef, useState } from "react";
 import type { Choice, Reach, Remember, RequestDetail, RequestRow, Response } from "../api/generated";
+import { onPhone } from "../api/place";
 import { answerAll } from "./answerAll";
 import { idOf, questionsOf, responseOf } from "./choices";
 import { useDraft } from "./drafts";
@@ -39,7 +40,10 @@ export function useAnswer(
   }
 
   const confirm = (choice: Choice) => void send(responseOf(request, choice, draft));
-  const submit = (choice: Choice) => (choice.confirm ? setConfirming(choice) : confirm(choice));
+  // A finger has no chord, so high risk takes a second tap.
+  const takesSecondTap = ({ response }: Choice) =>
+    onPhone && (response === "approve" || response === "answer") && members.some(({ risk }) => risk === "high");
+  const submit = (choice: Choice) => (choice.confirm || takesSecondTap(choice) ? setConfirming(choice) : confirm(choice));
   return {
     ready,
     draft,

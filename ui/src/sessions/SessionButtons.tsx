@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { useAbility } from "../agents/abilities";
 import { agentIn } from "../agents/askers";
 import type { Session } from "../api/generated";
+import { onPhone } from "../api/place";
 import { act, toast } from "../app/toasts";
 import { Button } from "../components/Button";
 import { Confirm } from "../components/Dialog";
@@ -23,6 +24,7 @@ export function JumpLink({ sessionKey }: { sessionKey: string }) {
     sessionInView.set(sessionKey);
     return () => sessionInView.set(null);
   }, [sessionKey]);
+  if (onPhone) return null;
   return (
     <button className="link quiet jump" aria-label={t("Jump to terminal")} onClick={go}>
       <SquareArrowOutUpRight />
@@ -43,6 +45,7 @@ export function ResumeButton({ sessionKey, armed = true }: { sessionKey: string;
   // Where the agent cannot resume, the core still gives the reason and the folder.
   const start = () => void resume(sessionKey);
   useKeys({ "shift+r": armed ? start : undefined });
+  if (onPhone) return null;
   return (
     <Button
       label={t("Resume")}

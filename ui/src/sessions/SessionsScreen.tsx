@@ -2,6 +2,7 @@ import { CircleDashed, CircleDot, CirclePause, CircleStop } from "lucide-react";
 import { useState } from "react";
 import { agentOf } from "../agents/askers";
 import type { Session, SessionStatus } from "../api/generated";
+import { onPhone } from "../api/place";
 import { useRead } from "../api/reads";
 import { navigate, type Params, type ScreenProps } from "../app/navigation";
 import { Button } from "../components/Button";
@@ -32,7 +33,7 @@ export function SessionsScreen({ params }: ScreenProps) {
       </header>
       <Empty title={t("No sessions yet")}>
         <p>{t("Start a connected agent as you always do, and it appears here.")}</p>
-        <Button label={t("Manage agents")} onClick={() => navigate("settings", { section: "agents" })} />
+        {!onPhone && <Button label={t("Manage agents")} onClick={() => navigate("settings", { section: "agents" })} />}
       </Empty>
     </section>
   );

@@ -1,9 +1,11 @@
 import type { ComponentType } from "react";
+import { onPhone } from "../api/place";
 import type { ScreenProps } from "../app/navigation";
 import { t } from "../i18n/t";
 import { ShortcutList } from "../keys/ShortcutList";
 import { ActionsSection } from "./actions/ActionsSection";
 import { Agents } from "./Agents";
+import { Devices } from "./devices/Devices";
 import { Grants } from "./Grants";
 import { General } from "./General";
 import { Judge } from "./Judge";
@@ -18,23 +20,23 @@ interface SettingsSection {
   fills?: boolean;
 }
 
-export const SECTIONS: [SettingsSection, ...SettingsSection[]] = [
+const RULES = { id: "rules", label: t("Permission rules"), about: t("What Sayso approves without asking you."), View: Grants };
+const ACTIONS = { id: "actions", label: t("Actions"), about: t("What can run from where. Ask sends it to your inbox first."), View: ActionsSection, fills: true };
+
+const AT_THE_DESK: [SettingsSection, ...SettingsSection[]] = [
   { id: "general", label: t("General"), about: t("How Sayso looks and what it keeps."), View: General },
   { id: "agents", label: t("Agents"), about: t("Which agents bring their requests here."), View: Agents },
-  { id: "rules", label: t("Permission rules"), about: t("What Sayso approves without asking you."), View: Grants },
+  RULES,
   { id: "judge", label: t("Model judge"), about: t("A model can rate what no rule decides."), View: Judge },
-  {
-    id: "actions",
-    label: t("Actions"),
-    about: t("What can run from where. Ask sends it to your inbox first."),
-    View: ActionsSection,
-    fills: true,
-  },
+  ACTIONS,
   {
     id: "notifications",
     label: t("Notifications"),
     about: t("What reaches you outside this window."),
     View: Notifications,
   },
+  { id: "devices", label: t("Devices"), about: t("Answer from a phone when you are away."), View: Devices },
   { id: "keyboard", label: t("Keyboard"), about: t("Single keys are off while you type."), View: ShortcutList },
 ];
+
+export const SECTIONS: typeof AT_THE_DESK = onPhone ? [RULES, ACTIONS] : AT_THE_DESK;

@@ -6,6 +6,8 @@ import { toasts } from "../app/toasts";
 import { drafts } from "../request/drafts";
 import { replies } from "../sessions/replies";
 
+vi.hoisted(() => Object.assign(globalThis, { isTauri: true }));
+
 // jsdom lays nothing out. These stand in for an 800 pixel high window.
 const nothing = () => undefined;
 vi.stubGlobal("matchMedia", () => ({ matches: false, addEventListener: nothing, removeEventListener: nothing }));

@@ -112,6 +112,7 @@ export function actorName({ kind, surface, detail }: Actor): string {
   const placed = (who: string) => (surface ? t("{who}, {place}", { who, place: PLACES[surface] }) : who);
   switch (kind) {
     case "person":
+      if (surface === "remote" && detail) return t("You, on {device}", { device: detail });
       return detail === "notification" ? t("You, on a notification") : placed(t("You"));
     case "agent":
       return placed(detail ?? t("The agent"));

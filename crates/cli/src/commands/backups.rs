@@ -3,7 +3,7 @@ use std::path::Path;
 use sayso_model::Error;
 use serde_json::{Value, json};
 
-use super::confirm::confirm;
+use super::prompt::confirm;
 use crate::context::{Context, Done};
 
 pub async fn back_up(context: &Context, to: Option<&Path>) -> Done {

@@ -5,7 +5,7 @@ use sayso_host::Wanted;
 use sayso_model::{AgentInfo, Preview};
 use serde_json::{Value, json};
 
-use super::confirm::confirm;
+use super::prompt::confirm;
 use crate::{
     arguments::AgentTarget,
     context::{Context, Done, Exit, Stop, print, tell},

@@ -33,6 +33,13 @@ pub async fn run(context: &Context) -> Done {
     for (name, problem) in [("Notifications", desktop.notification_problem), ("Release feed", desktop.update_problem)] {
         checks.extend(problem.map(|problem| check(name, false, problem)));
     }
+    if let Ok(phone) = context.call::<sayso_phone::Status>("phone.status", json!({})).await {
+        checks.extend(phone.url.map(|url| check("Phone app", true, format!("Served at {url}"))));
+        checks.extend(phone.problem.map(|problem| check("Phone app", false, problem)));
+        checks.extend(phone.ntfy_problem.map(|problem| check("ntfy", false, problem)));
+    }
+    let devices: Vec<sayso_phone::Device> = context.call("device.list", json!({})).await.unwrap_or_default();
+    checks.extend(devices.into_iter().filter_map(|device| Some(check(&device.name, false, device.push_problem?))));
     let heard: Vec<AgentInfo> = context.call("agent.list", json!({})).await.unwrap_or_default();
     let command = context.host_options()?.hook_command();
     for agent in SUPPORTED {

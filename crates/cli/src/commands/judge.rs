@@ -1,16 +1,12 @@
-use std::io::{self, IsTerminal, Read};
-
 use sayso_judge::{Status, Trial};
-use sayso_model::{Error, Result, SecretStore, text};
+use sayso_model::SecretStore;
 use serde_json::json;
 
+use super::prompt::read_key;
 use crate::{
     arguments::JudgeCommand,
     context::{Context, Done},
 };
-
-/// Far more than any key, so that the inbox is the one to say what is too long.
-const MOST_READ: u64 = 64 * 1024;
 
 pub async fn run(context: &Context, command: JudgeCommand) -> Done {
     let (action, args) = match command {
@@ -26,16 +22,6 @@ pub async fn run(context: &Context, command: JudgeCommand) -> Done {
     };
     context.show(&context.call(action, args).await?, describe);
     Ok(())
-}
-
-fn read_key() -> Result<String> {
-    let unreadable = |error| Error::failed(format!("Cannot read the key: {error}"));
-    if io::stdin().is_terminal() {
-        return rpassword::prompt_password("Key (not shown): ").map_err(unreadable);
-    }
-    let mut bytes = Vec::new();
-    io::stdin().take(MOST_READ).read_to_end(&mut bytes).map_err(unreadable)?;
-    text::decode_file(bytes)
 }
 
 fn describe(status: &Status) -> String {

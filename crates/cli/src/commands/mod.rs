@@ -5,13 +5,14 @@ mod actions;
 mod ask;
 mod backups;
 mod check;
-mod confirm;
 mod connect;
+mod devices;
 mod doctor;
 mod judge;
 mod listings;
 mod manuals;
 mod preferences;
+mod prompt;
 mod reply;
 mod reply_words;
 mod serve;
@@ -80,6 +81,7 @@ async fn dispatch(context: &Context, command: Command) -> Done {
         Command::Grants { command: Some(GrantsCommand::Revoke { id }) } => {
             actions::perform(context, "grant.revoke", json!({ "id": id }), &Default::default()).await
         }
+        Command::Devices { command } => devices::run(context, command).await,
         Command::Reply(reply) => reply::run(context, &reply).await,
         Command::Ask { question, options, timeout } => ask::run(context, &question, &options, timeout).await,
         Command::Actions => actions::list(context).await,

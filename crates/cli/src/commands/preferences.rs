@@ -1,7 +1,7 @@
 use sayso_model::{Error, Outcome, SettingsView, text};
 use serde_json::{Value, json};
 
-use super::actions;
+use super::{actions, devices};
 use crate::{
     arguments::{ConfigCommand, PolicyCommand},
     context::{Context, Done, Stop, tell},
@@ -37,6 +37,7 @@ pub async fn policy(context: &Context, command: PolicyCommand) -> Done {
 }
 
 pub async fn config(context: &Context, command: ConfigCommand) -> Done {
+    let is_about_the_phone = matches!(&command, ConfigCommand::Set { key, .. } if key.starts_with("phone."));
     let (view, key): (SettingsView, _) = match command {
         ConfigCommand::Get { key } => (context.call("settings.get", json!({})).await?, key),
         ConfigCommand::Set { key, value } => {
@@ -52,7 +53,7 @@ pub async fn config(context: &Context, command: ConfigCommand) -> Done {
             table(["KEY", "VALUE"], all.iter().map(|(key, value)| [key.clone(), spelled(value)]), "")
         }),
     }
-    Ok(())
+    if is_about_the_phone { devices::ensure_served(context).await } else { Ok(()) }
 }
 
 fn spelled(value: &Value) -> String {

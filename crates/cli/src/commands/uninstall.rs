@@ -8,7 +8,7 @@ use sayso_model::Error;
 use sayso_secrets::Secrets;
 use serde_json::json;
 
-use super::{confirm::confirm, connect};
+use super::{connect, prompt::confirm};
 use crate::context::{Context, Done, Exit, Stop};
 
 pub async fn run(context: &Context, purge: bool, yes: bool) -> Done {

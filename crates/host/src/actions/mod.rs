@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 use sayso_inbox::Action;
 use sayso_judge::ModelJudge;
+use sayso_phone::Phone;
+use sayso_secrets::Secrets;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -17,17 +19,34 @@ use crate::{
     upkeep,
 };
 
-pub(crate) fn all(
-    options: &Options,
-    judge: &Arc<ModelJudge>,
-    desk: &Arc<Desk>,
-    app_wants_it: &CancellationToken,
-) -> Vec<Action> {
+/// What the actions share with the host that runs them.
+pub(crate) struct Features {
+    pub judge: Arc<ModelJudge>,
+    pub phone: Arc<Phone>,
+    pub desk: Arc<Desk>,
+    pub app_wants_it: CancellationToken,
+}
+
+impl Features {
+    /// Does no I/O.
+    pub fn new(options: &Options) -> Self {
+        let secrets = Arc::new(Secrets::of(options.home.folder()));
+        Self {
+            judge: Arc::new(ModelJudge::new(secrets.clone())),
+            phone: Arc::new(Phone::new(secrets)),
+            desk: Arc::default(),
+            app_wants_it: CancellationToken::new(),
+        }
+    }
+}
+
+pub(crate) fn all(options: &Options, Features { judge, phone, desk, app_wants_it }: &Features) -> Vec<Action> {
     let mut actions = Vec::new();
     actions.extend(agents::actions(options));
     actions.extend(sayso_prompts::actions(sayso_prompts::Places::from_environment()));
     actions.extend(sayso_judge::actions(judge));
     actions.extend(sayso_terminal::actions());
+    actions.extend(sayso_phone::actions(phone));
     actions.extend(desk::actions(options, desk));
     actions.extend(upkeep::updates::actions(desk));
     actions.push(upkeep::hooks::action(options.clone()));

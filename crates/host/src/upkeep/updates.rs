@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use sayso_http::{Http, Url};
 use sayso_inbox::{Action, ActionSpec, Call, Inbox, NoInput, fingerprint};
-use sayso_model::{Caller, Error, NoticeKind, Result, Surface, Topic, text};
+use sayso_model::{Caller, Error, NoticeKind, Result, Surface, Topic, is_private, text};
 use sayso_store::{Durability, marks};
 use semver::Version;
 use serde::{Deserialize, Serialize};
@@ -122,8 +122,7 @@ async fn check(call: Call, desk: Arc<Desk>) -> Result<UpdateCheck> {
 
 /// With the address of its page.
 async fn newest(feed: &str) -> Result<Option<(Version, Option<Url>)>> {
-    let is_safe = |url: &Url| url.scheme() == "https" || (url.scheme() == "http" && sayso_http::is_loopback(url));
-    let url = Url::parse(feed).ok().filter(is_safe);
+    let url = Url::parse(feed).ok().filter(is_private);
     let url =
         url.ok_or_else(|| Error::invalid("Its address must start with https://, unless it is on this computer"))?;
     let http = Http::default();
@@ -138,8 +137,9 @@ async fn newest(feed: &str) -> Result<Option<(Version, Option<Url>)>> {
         Err(_) => return Err(Error::invalid("It is not a list of releases with a tag_name each")),
     };
     let published = releases.into_iter().filter(|release| !release.draft && !release.prerelease);
-    let page =
-        |address: String| Url::parse(&address).ok().filter(|url| is_safe(url) && url.as_str().len() <= LONGEST_ADDRESS);
+    let page = |address: String| {
+        Url::parse(&address).ok().filter(|url| is_private(url) && url.as_str().len() <= LONGEST_ADDRESS)
+    };
     let described = published.filter_map(|it| Some((version(&it.tag_name)?, it.html_url.and_then(page))));
     Ok(described.filter(|(version, _)| version.pre.is_empty()).max())
 }

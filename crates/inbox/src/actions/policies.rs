@@ -100,7 +100,7 @@ where
         })
         .run(move |call, input| async move {
             // `policy.set` governs all three, or its policy could be sidestepped.
-            call.inbox.ensure_enabled(&call.caller, "policy.set").await?;
+            call.ensure_enabled("policy.set").await?;
             let checked = changes(&call.inbox, input)?;
             let changed = sentences(&checked);
             let changes: Vec<PolicyChange> = checked.into_iter().map(|checked| checked.change).collect();

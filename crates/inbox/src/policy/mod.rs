@@ -88,6 +88,9 @@ impl Inbox {
     /// The value as it would be stored.
     pub(crate) fn check_setting(&self, key: &str, value: &Value) -> Result<Value> {
         let wanted = self.settings().with(key, value)?;
+        if key == "phone.listen" {
+            wanted.ensure_phone_is_private()?;
+        }
         let (value, allowed) = (wanted.get(key)?, self.rules().managed.cap(wanted).get(key)?);
         if value != allowed {
             return Err(Error::refused(format!("Your administrator limits {key} to {allowed}")));

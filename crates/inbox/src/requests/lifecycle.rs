@@ -4,8 +4,8 @@
 //! through one conditional statement, which commits together with its line of history before anyone is told.
 
 use sayso_model::{
-    Actor, ActorKind, CancelReason, Change, Error, ErrorCode, Event, Kind, NoticeKind, Request, RequestRow, Response,
-    Result, State, Topic, limits, text,
+    Actor, ActorKind, CancelReason, Change, Error, Event, Kind, NoticeKind, Request, RequestRow, Response, Result,
+    State, Topic, limits,
 };
 use sayso_store::{Durability, Transaction, history, requests};
 use serde_json::{Value, json};
@@ -160,13 +160,7 @@ impl Inbox {
 
     /// What the loser of a race is told.
     pub(crate) async fn already_decided(&self, id: &str) -> Error {
-        let row = match self.request(id).await {
-            Ok(request) => request.row,
-            Err(error) => return error,
-        };
-        let by = row.decided_by.as_ref().and_then(Actor::phrase).map(|by| format!(" {by}")).unwrap_or_default();
-        let message = format!("Too late: request {} was already {}{by}", text::short_id(id), row.fate());
-        Error::new(ErrorCode::AlreadyDecided, message)
+        self.request(id).await.map_or_else(|error| error, |request| request.row.too_late())
     }
 
     pub(crate) fn announce(&self, row: &RequestRow) {

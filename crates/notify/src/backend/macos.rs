@@ -7,14 +7,14 @@ use std::collections::HashMap;
 
 use async_trait::async_trait;
 use mac_usernotifications::{close_delivered, get_delivered_notification_ids};
+use sayso_attention::{
+    banner::{Banner, Weight},
+    language::say,
+};
 use sayso_model::{Error, Result};
 use tokio::task::JoinHandle;
 
 use super::{Backend, CLICK, Event, Events, Handle, compose, unavailable};
-use crate::{
-    banner::{Banner, Weight},
-    language::say,
-};
 
 pub struct NotificationCenter {
     events: Events,

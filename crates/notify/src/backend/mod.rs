@@ -10,13 +10,12 @@ mod xdg;
 use async_trait::async_trait;
 #[cfg(target_os = "macos")]
 pub use macos::NotificationCenter as Native;
+use sayso_attention::banner::{Banner, Weight};
 use sayso_model::{Error, Result};
 #[cfg(windows)]
 pub use windows::Toasts as Native;
 #[cfg(all(unix, not(target_os = "macos")))]
 pub use xdg::Daemon as Native;
-
-use crate::banner::{Banner, Weight};
 
 /// The action that a click on the banner itself reports.
 const CLICK: &str = "default";

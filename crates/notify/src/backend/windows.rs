@@ -1,11 +1,11 @@
 //! Windows: toasts. notify-rust cannot withdraw one, and loses a press once it has moved to the notification centre.
 
 use async_trait::async_trait;
+use sayso_attention::banner::{Banner, Weight};
 use sayso_model::Result;
 use winrt_toast_reborn::{Action, Audio, DismissalReason, Toast, ToastDuration, ToastManager, content::audio::Sound};
 
 use super::{Backend, CLICK, Event, Events, Handle, unavailable};
-use crate::banner::{Banner, Weight};
 
 /// The `identifier` of tauri.conf.json, which the installer gives to the Start menu's shortcut.
 const APP_ID: &str = "app.sayso.desktop";

@@ -8,15 +8,15 @@ use std::{collections::HashMap, time::Duration};
 use async_trait::async_trait;
 use futures_util::{StreamExt, stream};
 use notify_rust::{Notification, Timeout};
+use sayso_attention::{
+    banner::{Banner, Weight},
+    language::say,
+};
 use sayso_model::{Error, Result, text::escape_markup};
 use tokio::task::JoinHandle;
 use zbus::{Connection, MatchRule, Message, MessageStream, Variant, message::Type};
 
 use super::{Backend, CLICK, Event, Events, Handle, compose, unavailable};
-use crate::{
-    banner::{Banner, Weight},
-    language::say,
-};
 
 const SERVICE: &str = "org.freedesktop.Notifications";
 const PATH: &str = "/org/freedesktop/Notifications";
@@ -162,7 +162,7 @@ fn event_of(signal: &Message) -> Option<Event> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::button::Button;
+    use sayso_attention::button::Button;
 
     fn shown_by(capabilities: &[&str]) -> Notification {
         let banner = Banner { text: "cat <a >b && c".into(), buttons: vec![Button::Allow], ..Banner::default() };

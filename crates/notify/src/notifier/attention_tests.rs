@@ -1,9 +1,9 @@
 //! Bursts, twins, reminders and holds.
 
+use sayso_attention::banner::Weight;
 use sayso_model::{Kind, Notice, NoticeKind, RequestRow, Response, Risk};
 
 use super::{fakes::*, *};
-use crate::banner::Weight;
 
 fn commands(count: usize) -> Vec<RequestRow> {
     (0..count).map(|number| command(&number.to_string())).collect()

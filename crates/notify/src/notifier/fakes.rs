@@ -3,6 +3,11 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use async_trait::async_trait;
+use sayso_attention::{
+    Reading,
+    banner::{Banner, Destination},
+    items::Now,
+};
 use sayso_model::{
     Choice, Error, ErrorCode, InboxView, Jump, Notice, RequestRow, Response, ResponseKind, Result, Resumption, Session,
     Settings, Timestamp,
@@ -11,10 +16,7 @@ use serde_json::json;
 
 use super::Notifier;
 use crate::{
-    Reading,
-    attention::Now,
     backend::{Backend, Event, Handle},
-    banner::{Banner, Destination},
     source::Source,
 };
 

@@ -11,14 +11,16 @@ mod tests;
 use std::collections::{HashMap, HashSet};
 
 use chrono::TimeDelta;
+use sayso_attention::{
+    Reading,
+    banner::{Banner, Destination},
+    items::{self, Hold, Item, Key, Now},
+};
 use sayso_model::{Result, Settings, Timestamp};
 use tokio::task::JoinSet;
 
 use crate::{
-    Reading,
-    attention::{self, Hold, Item, Key, Now},
     backend::{Backend, Event},
-    banner::{Banner, Destination},
     screen::{Screen, Shown},
     source::Source,
 };
@@ -81,7 +83,7 @@ impl<S: Source, B: Backend> Notifier<S, B> {
     /// Returns the time at which to call it again even if nothing changes: a reminder, or the end of a hold.
     pub async fn reconcile(&mut self, Reading { view, settings }: &Reading, now: Now) -> Option<Timestamp> {
         self.open_after_answer = settings.open_after_answer;
-        let items = attention::items(view);
+        let items = items::items(view);
         let present: HashSet<&Key> = items.iter().map(|(key, _)| key).collect();
         let is_own = |key: &Key| matches!(key, Key::Summary | Key::LostPress | Key::Test);
         self.screen.withdraw(|shown| !is_own(&shown.key) && !present.contains(&shown.key)).await;

@@ -2,14 +2,16 @@
 //!
 //! Invariant: a press answers the requests that its banner stood for, with a button that the banner offered.
 
+use sayso_attention::{
+    banner::{Banner, Destination},
+    button::Button,
+    items::{Key, Now},
+};
 use sayso_model::ErrorCode;
 
 use super::Notifier;
 use crate::{
-    attention::{Key, Now},
     backend::{Backend, Handle},
-    banner::{Banner, Destination},
-    button::Button,
     source::Source,
 };
 

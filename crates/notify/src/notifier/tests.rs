@@ -1,11 +1,11 @@
 use std::time::Duration;
 
+use sayso_attention::button::Button;
 use sayso_model::{
     Choice, Jump, Kind, Notice, NoticeKind, RequestRow, Response, ResponseKind, Risk, Session, SubjectKind,
 };
 
 use super::{fakes::*, *};
-use crate::button::Button;
 
 fn at(request_id: &str) -> Destination {
     Destination::at(Some("claude-code:1".into()), Some(request_id.into()))

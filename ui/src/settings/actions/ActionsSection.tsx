@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { onPhone } from "../../api/place";
 import { useRead } from "../../api/reads";
 import type { ScreenProps } from "../../app/navigation";
 import { Confirm } from "../../components/Dialog";
@@ -9,6 +10,7 @@ import { counted } from "../../text/words";
 import { CellBar } from "./CellBar";
 import { findActions, isChanged, placesOf, setMany } from "./matrix";
 import { PolicyGrid } from "./PolicyGrid";
+import { PolicyList } from "./PolicyList";
 import { ExportDialog, ImportDialog } from "./Transfer";
 import "./actions.css";
 
@@ -60,7 +62,9 @@ export function ActionsSection({ params }: ScreenProps) {
       </div>
       {found.length === 0 ? (
         <Empty title={query ? t("No action matches") : t("Every action has its default policy")} />
-      ) : (
+      ) : onPhone ? (
+<PolicyList actions={found} opened={params.action} />
+) : (
         <PolicyGrid
           writes={writes}
           reads={reads}
@@ -70,7 +74,7 @@ export function ActionsSection({ params }: ScreenProps) {
           onFocus={({ action, cell }) => setFocus({ action: action.id, surface: cell.surface })}
         />
       )}
-      <CellBar place={focused} />
+      {!onPhone && <CellBar place={focused} />}
       {dialog === "export" && <ExportDialog onClose={close} />}
       {dialog === "import" && <ImportDialog onClose={close} />}
       {dialog === "reset" && (

@@ -1,8 +1,7 @@
-//! One reading of the inbox, shared by notifications and the tray.
+//! One reading of the inbox, shared by notifications, pushes and the tray.
 
 use std::{sync::Arc, time::Duration};
 
-use futures_util::FutureExt;
 use sayso_inbox::Inbox;
 use sayso_model::{Caller, InboxView, Result, Settings, SettingsView, Topic};
 use serde_json::json;
@@ -34,14 +33,13 @@ impl Reading {
                     Err(error) => tracing::warn!(%error, "could not read the inbox for notifications"),
                 }
                 tokio::time::sleep(GATHER).await;
-                while !matters(changes.next().await.topic) {}
-                while tokio::task::unconstrained(changes.next()).now_or_never().is_some() {}
+                while !changes.next_batch().await.iter().any(|change| matters(change.topic)) {}
             }
         });
         readings
     }
 
-    pub(crate) fn new(mut view: InboxView, settings: Settings) -> Self {
+    pub fn new(mut view: InboxView, settings: Settings) -> Self {
         view.requests.retain(|row| !row.judging);
         Self { view, settings }
     }

@@ -3,7 +3,9 @@
 //! Invariant: a button answers only with one of the request's own choices, and approves only what the banner shows
 //! whole and what is not high risk. Otherwise it opens the request.
 
-use sayso_model::{Choice, Kind, RequestRow, Response, ResponseKind, Risk, SubjectKind, redaction::redact, text};
+use sayso_model::{
+    Choice, Kind, RequestBody, RequestRow, Response, ResponseKind, Risk, Subject, SubjectKind, redaction::redact, text,
+};
 
 use crate::language::{from_core, say};
 
@@ -58,6 +60,14 @@ impl Button {
             Self::Confirm | Self::Answer | Self::Terminal | Self::Logs | Self::Resume => None,
         }
     }
+}
+
+/// A request's choices, as a notification must treat them.
+pub fn choices_of(body: RequestBody) -> Vec<Choice> {
+    // The question is somewhere in the terminal's text, which only the window shows.
+    let is_unread =
+        matches!(&body.subject, Subject::Questions { questions } if questions.iter().any(|one| one.context.is_some()));
+    body.choices.into_iter().map(|choice| if is_unread { choice.confirmed() } else { choice }).collect()
 }
 
 /// At most three, which is what GNOME shows.

@@ -4,7 +4,10 @@
 
 use std::collections::BTreeSet;
 
-use sayso_model::{Choice, Notice, NoticeKind, RequestRow, Risk, Session, SubjectKind, redaction::redact, text};
+use sayso_model::{
+    CancelReason, Choice, Kind, Notice, NoticeKind, RequestRow, Risk, Session, State, SubjectKind, redaction::redact,
+    text,
+};
 use serde::Serialize;
 
 use crate::{
@@ -90,6 +93,37 @@ impl Banner {
             destination: Destination::at(row.session_key.clone().filter(|_| twins.len() == 1), Some(row.id.clone())),
             session_key: row.session_key.clone(),
         }
+    }
+
+    /// For a service that can read what it carries: the project and the kind, and no Allow that answers.
+    pub fn discreet(row: &RequestRow, choices: Vec<Choice>) -> Self {
+        let kind = match row.kind {
+            Kind::Permission => say("Permission request"),
+            Kind::UserAction if row.subject_kind == SubjectKind::Plan => say("Plan"),
+            Kind::UserAction => say("Question"),
+            Kind::Approval => say("Approval"),
+        };
+        Self {
+            title: title(row.project.as_deref(), kind),
+            text: say("Open Sayso to read it.").to_owned(),
+            buttons: button::for_request(&[(row, choices)], true),
+            weight: Weight::Lasting,
+            ..Self::default()
+        }
+    }
+
+    /// Takes the place of a request's banner where that cannot be withdrawn.
+    pub fn settled(row: &RequestRow, room: usize) -> Self {
+        let fate = match (row.state, row.cancel_reason) {
+            (State::Approved | State::Executed, _) if row.kind == Kind::Permission => say("Allowed"),
+            (State::Approved | State::Executed, _) => say("Answered"),
+            (State::Rejected, _) => say("Denied"),
+            (_, Some(CancelReason::Expired)) => say("Expired"),
+            (_, Some(CancelReason::AnsweredElsewhere)) => say("Answered in the terminal"),
+            _ => say("No longer waiting"),
+        };
+        let text = line(&summary_from_core(row.subject_kind, &redact(&row.summary).value), room);
+        Self { title: title(row.project.as_deref(), fate), text, weight: Weight::Quiet, ..Self::default() }
     }
 
     pub fn test() -> Self {

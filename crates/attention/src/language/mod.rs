@@ -18,10 +18,11 @@ use serde::de::DeserializeOwned;
 
 type Entries = BTreeMap<String, String>;
 
-const CORE_FILES: [&str; 4] = [
+const CORE_FILES: [&str; 5] = [
     include_str!("../../../../locales/zh-CN/core/actions.json"),
     include_str!("../../../../locales/zh-CN/core/agents.json"),
     include_str!("../../../../locales/zh-CN/core/notices-and-errors.json"),
+    include_str!("../../../../locales/zh-CN/core/phone.json"),
     include_str!("../../../../locales/zh-CN/core/triage.json"),
 ];
 

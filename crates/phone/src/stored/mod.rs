@@ -1,0 +1,4 @@
+//! This feature's queries.
+
+pub mod devices;
+pub mod pushes;

@@ -1,0 +1,98 @@
+// One WebSocket to the core, from its greeting to its end.
+//
+// Invariant: nothing waits here to be sent. A call goes out at once or fails, and says when it was made.
+
+import type { ApiError, Change, FromDevice, JsonValue, Outcome, ToDevice } from "../api/generated";
+import { t } from "../i18n/t";
+
+export type Greeting = Extract<FromDevice, { type: "hello" | "pair" }>;
+export type Welcome = Extract<ToDevice, { type: "welcome" }>;
+
+/** Longer than the core lets a call be on its way, so that one which is given up here cannot run later. */
+const PATIENCE_MS = 12_000;
+
+interface Listeners {
+  onWelcome: (welcome: Welcome) => void;
+  onChanges: (changes: Change[]) => void;
+  /** With the core's reason, if it gave one. */
+  onEnd: (error: ApiError | null) => void;
+}
+
+export const unavailable = (message: string): ApiError => ({ code: "unavailable", message });
+
+export class Line {
+  private readonly socket = new WebSocket(new URL("api", location.href).href.replace(/^http/, "ws"));
+  private readonly calls = new Map<number, { resolve: (outcome: Outcome) => void; reject: (why: ApiError) => void }>();
+  private readonly probes: ((isAlive: boolean) => void)[] = [];
+  private lastId = 0;
+  /** How far the core's clock is ahead of this device's. */
+  private clockOffset = 0;
+  private ended = false;
+
+  constructor(
+    greeting: Greeting,
+    private readonly listeners: Listeners,
+  ) {
+    this.socket.onopen = () => this.send(greeting);
+    this.socket.onmessage = ({ data }: MessageEvent<string>) => this.receive(JSON.parse(data) as ToDevice);
+    this.socket.onclose = () => this.end(null);
+    void this.hearsWithin(PATIENCE_MS);
+  }
+
+  invoke(action: string, args: unknown): Promise<Outcome> {
+    const id = ++this.lastId;
+    this.send({ type: "invoke", id, action, args: args as JsonValue, sent_at: Date.now() + this.clockOffset });
+    if (this.probes.length === 0) void this.probe();
+    return new Promise((resolve, reject) => this.calls.set(id, { resolve, reject }));
+  }
+
+  /** A phone that has changed networks is not told that its connection is dead. One that stays silent is ended. */
+  probe(patience = PATIENCE_MS): Promise<boolean> {
+    this.send({ type: "ping" });
+    return this.hearsWithin(patience);
+  }
+
+  end(error: ApiError | null) {
+    if (this.ended) return;
+    this.ended = true;
+    this.socket.close();
+    const lost = unavailable(t("The connection was lost before the inbox replied. Nothing will be sent again."));
+    for (const { reject } of this.calls.values()) reject(error ?? lost);
+    this.listeners.onEnd(error);
+    for (const tell of this.probes.splice(0)) tell(false);
+  }
+
+  private hearsWithin(ms: number): Promise<boolean> {
+    const timer = setTimeout(() => this.end(null), ms);
+    return new Promise<boolean>((resolve) => this.probes.push(resolve)).finally(() => clearTimeout(timer));
+  }
+
+  private send(message: FromDevice) {
+    this.socket.send(JSON.stringify(message));
+  }
+
+  private receive(message: ToDevice) {
+    if (this.ended) return;
+    switch (message.type) {
+      case "goodbye":
+        return this.end(message.error);
+      case "welcome":
+        this.clockOffset = message.now - Date.now();
+        for (const tell of this.probes.splice(0)) tell(true);
+        return this.listeners.onWelcome(message);
+      case "changes":
+        this.listeners.onChanges(message.changes);
+        break;
+      case "outcome":
+        this.calls.get(message.id)?.resolve(message.outcome);
+        this.calls.delete(message.id);
+        break;
+      case "error":
+        this.calls.get(message.id)?.reject(message.error);
+        this.calls.delete(message.id);
+        break;
+      case "pong":
+        for (const tell of this.probes.splice(0)) tell(true);
+    }
+  }
+}
