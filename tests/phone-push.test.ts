@@ -256,4 +256,11 @@ test("with details, ntfy's Allow answers in the paired browser and does nothing 
   await paired.open(allow);
   expect((await decisionOf(hook))?.behavior).toBe("allow");
   await paired.shows("Allowed: touch by-ntfy");
+
+  session.askToRun("touch retracted");
+  const detailed = await ntfy.received("the next command", ({ message }) => message === "touch retracted");
+  await inbox.cli("config", "set", "phone.ntfy_details", "false");
+  await ntfy.received("it without details", ({ title }) => title === "tidepool · Permission request");
+  await paired.open(detailed.actions?.find(({ label }) => label === "Allow")?.url ?? "");
+  await paired.shows("That button no longer works");
 });

@@ -170,6 +170,12 @@ test("a device is the remote surface, and its replayed, delayed and oversized ca
     expect(JSON.stringify((await stranger.closed()) ?? "")).toContain(cause);
   }
   expect((await inbox.show(answer)).state).toBe("open");
+
+  const proposal = await inbox.asked("mine");
+  await (await Device.pairedWith(inbox)).invoke("prompt.create", { name: "theirs", body: "Text" });
+  await inbox.cli("devices", "revoke", device.id);
+  expect((await inbox.show(proposal)).cancel_reason).toBe("withdrawn");
+  expect(await inbox.requests()).toHaveLength(2);
 });
 
 test("neither an agent nor a command line that may not answer can pair a device", async ({ inbox, session, sandbox }) => {

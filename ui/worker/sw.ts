@@ -10,6 +10,7 @@ const CACHE = `app ${new URL(registration.scope).pathname}`;
 /** A computer that sleeps does not refuse a connection, and the browser would wait a minute. */
 const TIME_TO_LOAD_MS = 3000;
 
+const isTheApp = (url: string) => url.split(/[?#]/)[0] === registration.scope;
 const shownIn = ({ data }: Notification) => data as Shown;
 
 async function show(message: PushMessage) {
@@ -40,10 +41,9 @@ async function press(notification: Notification, action: string) {
   const { buttons, link } = shownIn(notification);
   const pressed = `${buttons.find(({ id }) => id === action)?.link ?? link}&at=${Date.now()}`;
   const windows = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
-  const app = windows.find(({ url }) => new URL(".", url).href === registration.scope);
-  if (!app) return void (await self.clients.openWindow(registration.scope + pressed));
-  app.postMessage(pressed);
-  await app.focus();
+  const app = windows.find(({ url }) => isTheApp(url));
+  app?.postMessage(pressed);
+  await (app?.focus() ?? self.clients.openWindow(registration.scope + pressed));
 }
 
 async function load(request: Request): Promise<Response> {
@@ -61,6 +61,6 @@ self.addEventListener("push", (event) => event.waitUntil(show(event.data?.json()
 self.addEventListener("notificationclick", (event) => event.waitUntil(press(event.notification, event.action)));
 self.addEventListener("fetch", (event) => {
   const { url, mode } = event.request;
-  const isTheApp = mode === "navigate" && url.split(/[?#]/)[0] === registration.scope;
-  if (isTheApp || url.startsWith(`${registration.scope}assets/`)) event.respondWith(load(event.request));
+  const isKept = mode === "navigate" ? isTheApp(url) : url.startsWith(`${registration.scope}assets/`);
+  if (isKept) event.respondWith(load(event.request));
 });

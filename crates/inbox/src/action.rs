@@ -69,6 +69,11 @@ impl Call {
         self.inbox.ensure_enabled(&self.caller, action).await.map(drop)
     }
 
+    /// For when `requester` has lost its access.
+    pub async fn withdraw_proposals_of(&self, requester: &Caller, why: &str) -> Result<()> {
+        self.inbox.withdraw_proposals_of(requester, &self.caller, why).await
+    }
+
     /// Tells subscribers to read `topic` again. Call it after the commit.
     pub fn publish(&self, topic: Topic) {
         self.inbox.publish(Change::of(topic));

@@ -260,8 +260,8 @@ pub async fn unfinished_rows(db: impl SqliteExecutor<'_>) -> Result<Vec<RequestR
 /// What left the inbox since then without the person at the desk or a rule settling it. Newest first.
 pub async fn settled_elsewhere(db: impl SqliteExecutor<'_>, since: Timestamp, limit: u32) -> Result<Vec<RequestRow>> {
     let query = sqlx::query(select_rows!(
-        "WHERE r.decided_at >= ? AND (r.cancel_reason IN ('expired', 'answered_elsewhere', 'handed_back')
-            OR r.decided_by ->> 'kind' = 'person') AND r.decided_by ->> 'surface' IS NOT 'app'
+        "WHERE r.decided_at >= ? AND (r.state = 'canceled' OR r.decided_by ->> 'kind' = 'person')
+            AND r.decided_by ->> 'surface' IS NOT 'app'
          ORDER BY r.decided_at DESC LIMIT ?"
     ));
     query.bind(since.timestamp_millis()).bind(limit).fetch_all(db).await?.iter().map(read_row).collect()

@@ -23,7 +23,7 @@ cells: Array<PolicyCell>, };
 
 export type Actor = { kind: ActorKind, surface: Surface | null, 
 /**
- * "notification", an MCP host's name, or the id of the rule or grant.
+ * "notification", an MCP host's or a device's name, or the id of the rule or grant.
  */
 detail: string | null, };
 
@@ -101,6 +101,11 @@ outdated: boolean,
  */
 changed: boolean, };
 
+/**
+ * The first two lists are newest first.
+ */
+export type Away = { decided: Array<RequestRow>, expired: Array<RequestRow>, waiting: Array<RequestRow>, };
+
 export type BackedUp = { path: string, };
 
 export type Caller = { surface: Surface, 
@@ -109,9 +114,13 @@ export type Caller = { surface: Surface,
  */
 session_key: string | null, 
 /**
- * What an MCP host calls itself. It is the host's own claim.
+ * What an MCP host calls itself. It is the host's own claim. For a device, the name under which it was paired.
  */
 name: string | null, 
+/**
+ * The paired device that a `remote` call comes from.
+ */
+device_id?: string, 
 /**
  * The call is a press on a notification, which shows too little to allow high risk.
  */
@@ -194,6 +203,16 @@ update_problem: string | null,
  */
 offers_cli_link: boolean, };
 
+export type Device = { id: string, name: string, paired_at: string, last_used_at: string, connected: boolean, 
+/**
+ * It has subscribed to Web Push.
+ */
+push: boolean, 
+/**
+ * Why the last push failed.
+ */
+push_problem: string | null, };
+
 /**
  * A line with only `new` is added, and one with only `old` is removed.
  */
@@ -220,6 +239,16 @@ export type FileChange = { path: string, kind: FileChangeKind, executable: boole
 note: string | null, added: number, removed: number, hunks: Array<Array<DiffLine>>, };
 
 export type FileChangeKind = "create" | "modify" | "delete";
+
+export type FromDevice = { "type": "pair", code: string, name: string, } | { "type": "hello", credential: string, } | { "type": "invoke", 
+/**
+ * Higher than any before it on this connection.
+ */
+id: number, action: string, args: JsonValue, 
+/**
+ * By the inbox's clock, which `welcome` and `pong` give. A call that was held up on its way is not run.
+ */
+sent_at?: number, } | { "type": "ping" };
 
 /**
  * A standing "don't ask again".
@@ -326,6 +355,24 @@ your_turn: Array<Session>,
  */
 notices: Array<Notice>, };
 
+export type Invitation = { 
+/**
+ * The app's address, with the code.
+ */
+url: string, code: string, expires_at: string, 
+/**
+ * The URL as a QR code: a string for each row, with 1 for dark.
+ */
+qr: Array<string>, 
+/**
+ * No other device can open the URL.
+ */
+is_local: boolean, 
+/**
+ * Why the device will get no Web Push.
+ */
+push_problem: string | null, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type JudgeKey = { 
@@ -414,12 +461,38 @@ risk: Risk | null,
  */
 source: string | null, project: string | null, session_key: string | null, request_id: string | null, created_at: string, };
 
-export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused" | "update" | "repair";
+export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused" | "update" | "repair" | "paired";
 
 /**
  * What the gate did with a call.
  */
 export type Outcome = { "status": "executed", result: JsonValue, } | { "status": "queued", id: string, } | { "status": "disabled", reason: string, };
+
+export type PhoneStatus = { 
+/**
+ * The address and port that are open.
+ */
+listening: string | null, 
+/**
+ * What a phone opens.
+ */
+url: string | null, 
+/**
+ * No other device can open that.
+ */
+is_local: boolean, 
+/**
+ * Why it is switched on and not served.
+ */
+problem: string | null, 
+/**
+ * Why the last push to ntfy failed.
+ */
+ntfy_problem: string | null, 
+/**
+ * A token is kept for the present ntfy server.
+ */
+has_ntfy_token: boolean, };
 
 export type PoliciesChanged = { 
 /**
@@ -520,6 +593,38 @@ versions: Array<PromptSummary>,
 changes: Array<FileChange>, };
 
 export type PromptSummary = { name: string, description: string, version: number, saved_at: string, author: string, restored_from: number | null, deleted_at: string | null, };
+
+export type PushButton = { id: string, label: string, link: string, };
+
+export type PushMessage = { 
+/**
+ * A message takes the place of an earlier one with the same tag.
+ */
+tag: string, title: string, body: string, 
+/**
+ * A fragment, to follow the app's address. No server or proxy sees one.
+ */
+link: string, buttons: Array<PushButton>, request_id: string | null, 
+/**
+ * What it was about no longer waits.
+ */
+is_settled: boolean, };
+
+export type PushStatus = { 
+/**
+ * The `applicationServerKey`.
+ */
+key: string, endpoint: string | null, 
+/**
+ * Why the last push failed.
+ */
+problem: string | null, };
+
+export type PushTrial = { 
+/**
+ * A device's name, or "ntfy".
+ */
+to: string, problem: string | null, };
 
 export type Question = { text: string, header: string | null, multiple: boolean, options: Array<QuestionOption>, 
 /**
@@ -913,7 +1018,31 @@ export type Settings = { "appearance.theme": Theme, "appearance.language": Langu
 /**
  * The address of a list of releases. Empty is off.
  */
-"updates.feed": string, "first_run.done": boolean, };
+"updates.feed": string, 
+/**
+ * Where the phone app is served. Nothing is served or pushed without it.
+ */
+"phone.listen": string | null, 
+/**
+ * The address under which a phone reaches that.
+ */
+"phone.url": string | null, 
+/**
+ * A PEM file with the chain of certificates.
+ */
+"phone.certificate": string | null, 
+/**
+ * A PEM file, unless the certificate's own holds the key too.
+ */
+"phone.private_key": string | null, 
+/**
+ * A request is pushed once it has waited this long.
+ */
+"phone.push_after_secs": number, "phone.ntfy_url": string | null, 
+/**
+ * ntfy is told what a request is about, and its Allow answers.
+ */
+"phone.ntfy_details": boolean, "first_run.done": boolean, };
 
 export type SettingsView = { values: Settings, 
 /**
@@ -984,7 +1113,17 @@ export type Theme = "system" | "light" | "dark";
 
 export type Titled = { session_id: string, title: string, };
 
-export type Topic = "requests" | "sessions" | "notices" | "history" | "grants" | "settings" | "policies" | "agents" | "prompts" | "all";
+export type ToDevice = { "type": "welcome", inbox_id: string, device_id: string, device_name: string, 
+/**
+ * Milliseconds since 1970.
+ */
+now: number, 
+/**
+ * Given once, in reply to `pair`.
+ */
+credential: string | null, } | { "type": "goodbye", error: ApiError, } | { "type": "outcome", id: number, outcome: Outcome, } | { "type": "error", id: number, error: ApiError, } | { "type": "changes", changes: Array<Change>, } | { "type": "pong", now: number, };
+
+export type Topic = "requests" | "sessions" | "notices" | "history" | "grants" | "settings" | "policies" | "agents" | "prompts" | "devices" | "all";
 
 export type TranscriptEntry = { 
 /**
@@ -1003,6 +1142,11 @@ entries: Array<TranscriptEntry>,
 earlier: number | null, };
 
 export type UpdateCheck = { current: string, newer: string | null, };
+
+/**
+ * As the browser's `PushSubscription` gives it.
+ */
+export type WebPushSubscription = { endpoint: string, p256dh: string, auth: string, };
 
 export interface Actions {
   "session.title.set": { input: { 
@@ -1316,6 +1460,33 @@ fingerprint?: string, }; output: LibraryResult };
   "judge.test": { input: Record<symbol, never>; output: JudgeTrial };
   "session.jump": { input: { session_id: string, }; output: Jump };
   "session.resume": { input: { session_id: string, }; output: Resumption };
+  "device.pair": { input: Record<symbol, never>; output: Invitation };
+  "device.list": { input: Record<symbol, never>; output: Array<Device> };
+  "device.revoke": { input: { 
+/**
+ * The device's id, or a unique prefix of it.
+ */
+id: string, }; output: null };
+  "device.leave": { input: Record<symbol, never>; output: null };
+  "push.status": { input: Record<symbol, never>; output: PushStatus };
+  "push.subscribe": { input: { 
+/**
+ * Null ends it.
+ */
+subscription: WebPushSubscription | null, }; output: null };
+  "push.test": { input: Record<symbol, never>; output: Array<PushTrial> };
+  "push.answer": { input: { request_id: string, token: string, }; output: Request };
+  "ntfy.token.set": { input: { 
+/**
+ * Null removes it.
+ */
+token: string | null, }; output: null };
+  "phone.status": { input: Record<symbol, never>; output: PhoneStatus };
+  "history.away": { input: { 
+/**
+ * A time in RFC 3339.
+ */
+since: string, }; output: Away };
   "desktop.status": { input: Record<symbol, never>; output: DesktopStatus };
   "desktop.report": { input: { report: Report, }; output: null };
   "notification.test": { input: Record<symbol, never>; output: null };

@@ -32,11 +32,18 @@ async function offerSummary(leftAt: Date) {
     waiting: waiting.length,
   });
   toasts.set(toasts.get().filter((shown) => shown.text !== earlier?.text));
+  offer(text, since);
+}
+
+function offer(text: string, since: string) {
   offered = { since, text };
   toast({ text, stays: true, action: { label: t("Show"), run: () => shownSince.set(since) } });
 }
 
-const onReturn = (leftAt: Date) => void offerSummary(leftAt).catch(console.warn);
+function onReturn(leftAt: Date) {
+  // The dialog says why it cannot be read, and can try again.
+  offerSummary(leftAt).catch(() => offer(t("While you were away"), leftAt.toISOString()));
+}
 
 /** It is offered and never opens by itself, since the person may be in the middle of a keystroke. */
 export function WhileAway() {

@@ -105,15 +105,17 @@ export function HistoryScreen({ params }: ScreenProps) {
           <WaitingChart
             height={32}
             aside={
-              !onPhone && <Menu
-                align="end"
-                heading={filtered ? t("Save the matching entries as") : t("Save the whole history as")}
-                trigger={<button className="link">{t("Export")}</button>}
-                items={[
-                  { label: "CSV", run: () => void exportAs("csv") },
-                  { label: "JSON Lines", run: () => void exportAs("jsonl") },
-                ]}
-              />
+              !onPhone && (
+                <Menu
+                  align="end"
+                  heading={filtered ? t("Save the matching entries as") : t("Save the whole history as")}
+                  trigger={<button className="link">{t("Export")}</button>}
+                  items={[
+                    { label: "CSV", run: () => void exportAs("csv") },
+                    { label: "JSON Lines", run: () => void exportAs("jsonl") },
+                  ]}
+                />
+              )
             }
           />
         </div>

@@ -25,7 +25,8 @@ export function InboxZero() {
       <Pauses />
       <div className="scroll">
         <div className="column stack">
-          {!settings.isPending && (settings.data?.values["first_run.done"] === false && !onPhone ? <FirstRun /> : <AllClear />)}
+          {!settings.isPending &&
+            (settings.data?.values["first_run.done"] === false && !onPhone ? <FirstRun /> : <AllClear />)}
         </div>
       </div>
       <p className="hints centred">
@@ -87,9 +88,11 @@ function AllClear() {
       <Section
         title={t("Agents")}
         aside={
-          !onPhone && <button className="link" onClick={() => navigate("settings", { section: "agents" })}>
-            {unconnected ? t("Connect") : t("Manage")}
-          </button>
+          !onPhone && (
+            <button className="link" onClick={() => navigate("settings", { section: "agents" })}>
+              {unconnected ? t("Connect") : t("Manage")}
+            </button>
+          )
         }
       >
         {!agents.data && <Unread read={agents} what={t("the agents")} />}

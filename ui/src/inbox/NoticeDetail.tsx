@@ -42,7 +42,9 @@ export function NoticeDetail({ notice, deliberate }: { notice: Notice; deliberat
       </DetailBody>
       <footer className="action-bar">
         <div className="buttons">
-          {kind === "paired" && !onPhone && <Button label={t("Show the devices")} onClick={() => navigate("settings", { section: "devices" })} />}
+          {kind === "paired" && !onPhone && (
+            <Button label={t("Show the devices")} onClick={() => navigate("settings", { section: "devices" })} />
+          )}
           {kind === "repair" && !onPhone && <RepairButton name={notice.source} />}
           {address && <Button label={t("Copy the address")} tone="primary" onClick={() => void copy(address)} />}
           {session_key && crashed && <ResumeButton sessionKey={session_key} armed={armed} />}

@@ -13,7 +13,7 @@ import { TestPush } from "../settings/devices/TestPush";
 import { Control } from "../settings/Setting";
 import { standing } from "./connection";
 import { keptPairing, shouldInstallFirst } from "./pairing";
-import { canPush, switchPushOff, switchPushOn, wantsPush } from "./push";
+import { canPush, renewalProblem, switchPushOff, switchPushOn, wantsPush } from "./push";
 
 export function MoreScreen() {
   const [leaving, setLeaving] = useState(false);
@@ -74,7 +74,8 @@ function PushSetting() {
     setWanted(wantsPush());
     setBusy(false);
   }
-  const problem = failure ?? (wanted ? (status.error?.message ?? status.data?.problem) : null);
+  const notRenewed = renewalProblem.useValue();
+  const problem = failure ?? (wanted ? (notRenewed ?? status.error?.message ?? status.data?.problem) : null);
   const cannot = shouldInstallFirst()
     ? t("Add Sayso to the Home Screen to get them.")
     : t("This browser cannot get them. ntfy can: see Settings → Devices on your computer.");

@@ -22,7 +22,9 @@ export function PairScreen() {
       <div className="headline">
         <Smartphone className="emblem" />
         <h2>{t("Pair this device")}</h2>
-        <p>{t("On your computer, open Settings → Devices and choose Pair a device. Scan the code, or type it here.")}</p>
+        <p>
+          {t("On your computer, open Settings → Devices and choose Pair a device. Scan the code, or type it here.")}
+        </p>
       </div>
       {installs && (
         <p className="panel">

@@ -10,14 +10,13 @@ import { fromCore } from "../i18n/core";
 import { t } from "../i18n/t";
 import { connect, standing } from "./connection";
 import { PairScreen } from "./PairScreen";
-import { forgetPush, renewPush, tidyNotifications, wantsPush } from "./push";
+import { forgetPush, keepPushAlive, tidyNotifications } from "./push";
 
 /** The app once the inbox has answered, and until then the way to it. */
 export function PhoneApp() {
   const { status, wasOnline } = standing.useValue();
   useEffect(() => {
-    // Its failure shows under More.
-    if (status === "online" && wantsPush()) renewPush().catch(console.warn);
+    if (status === "online") keepPushAlive();
     if (status !== "unpaired") return;
     queryClient.clear();
     forgetPush().catch(console.warn);

@@ -8,7 +8,7 @@ import { t } from "../i18n/t";
 export type Greeting = Extract<FromDevice, { type: "hello" | "pair" }>;
 export type Welcome = Extract<ToDevice, { type: "welcome" }>;
 
-/** Longer than the core lets a call be on its way, so that one which is given up here cannot run later. */
+/** Longer than the core lets a call be on its way, so that one which is given up after this cannot run later. */
 const PATIENCE_MS = 12_000;
 
 interface Listeners {
@@ -18,11 +18,17 @@ interface Listeners {
   onEnd: (error: ApiError | null) => void;
 }
 
+interface Pending {
+  madeAt: number;
+  resolve: (outcome: Outcome) => void;
+  reject: (why: ApiError) => void;
+}
+
 export const unavailable = (message: string): ApiError => ({ code: "unavailable", message });
 
 export class Line {
   private readonly socket = new WebSocket(new URL("api", location.href).href.replace(/^http/, "ws"));
-  private readonly calls = new Map<number, { resolve: (outcome: Outcome) => void; reject: (why: ApiError) => void }>();
+  private readonly calls = new Map<number, Pending>();
   private readonly probes: ((isAlive: boolean) => void)[] = [];
   private lastId = 0;
   /** How far the core's clock is ahead of this device's. */
@@ -43,7 +49,7 @@ export class Line {
     const id = ++this.lastId;
     this.send({ type: "invoke", id, action, args: args as JsonValue, sent_at: Date.now() + this.clockOffset });
     if (this.probes.length === 0) void this.probe();
-    return new Promise((resolve, reject) => this.calls.set(id, { resolve, reject }));
+    return new Promise((resolve, reject) => this.calls.set(id, { madeAt: Date.now(), resolve, reject }));
   }
 
   /** A phone that has changed networks is not told that its connection is dead. One that stays silent is ended. */
@@ -57,7 +63,10 @@ export class Line {
     this.ended = true;
     this.socket.close();
     const lost = unavailable(t("The connection was lost before the inbox replied. Nothing will be sent again."));
-    for (const { reject } of this.calls.values()) reject(error ?? lost);
+    for (const { madeAt, reject } of this.calls.values()) {
+      if (error) reject(error);
+      else setTimeout(() => reject(lost), madeAt + PATIENCE_MS - Date.now());
+    }
     this.listeners.onEnd(error);
     for (const tell of this.probes.splice(0)) tell(false);
   }
@@ -73,12 +82,12 @@ export class Line {
 
   private receive(message: ToDevice) {
     if (this.ended) return;
+    if ("now" in message) this.clockOffset = message.now - Date.now();
+    if (message.type !== "goodbye") for (const tell of this.probes.splice(0)) tell(true);
     switch (message.type) {
       case "goodbye":
         return this.end(message.error);
       case "welcome":
-        this.clockOffset = message.now - Date.now();
-        for (const tell of this.probes.splice(0)) tell(true);
         return this.listeners.onWelcome(message);
       case "changes":
         this.listeners.onChanges(message.changes);
@@ -92,7 +101,6 @@ export class Line {
         this.calls.delete(message.id);
         break;
       case "pong":
-        for (const tell of this.probes.splice(0)) tell(true);
     }
   }
 }

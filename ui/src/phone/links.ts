@@ -18,9 +18,9 @@ const FRESH_FOR_MS = 20_000;
 /** A code that came with a link, and is left for the person to use. */
 export const offeredCode = createStore("");
 
-async function follow(fragment: string, mayAnswer: boolean) {
+async function follow(fragment: string, mayAnswer: boolean, arrivedAt = Date.now()) {
   const link = new URLSearchParams(fragment.replace(/^#/, ""));
-  const pressedAt = Number(link.get("at") ?? Date.now());
+  const pressedAt = Number(link.get("at") ?? arrivedAt);
   const [code, inbox, request_id, token] = ["pair", "inbox", "request", "token"].map((name) => link.get(name));
   const isOnline = await connect();
   if (code && standing.get().status === "unpaired") {
@@ -59,7 +59,7 @@ function takeFragment(): string {
 export function followLinks() {
   const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   // A browser loads a page that failed again by itself, whenever the network returns.
-  void follow(takeFragment(), (arrival?.type ?? "navigate") === "navigate");
+  void follow(takeFragment(), (arrival?.type ?? "navigate") === "navigate", performance.timeOrigin);
   window.addEventListener("hashchange", () => location.hash && void follow(takeFragment(), true));
   if (!("serviceWorker" in navigator)) return;
   navigator.serviceWorker.onmessage = ({ data }: MessageEvent<string>) => void follow(data, true);

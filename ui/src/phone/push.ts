@@ -1,11 +1,14 @@
 // This device's Web Push subscription, and the notifications that it shows.
 
-import { call } from "../api/client";
+import { call, toCallError } from "../api/client";
+import { createStore } from "../app/store";
 import { t } from "../i18n/t";
 import { storageKey } from "./pairing";
 import type { Shown } from "./shown";
 
 const WANTED = storageKey("push");
+
+export const renewalProblem = createStore<string | null>(null);
 
 export const canPush = () => "serviceWorker" in navigator && "PushManager" in window && "Notification" in window;
 export const wantsPush = () => canPush() && Notification.permission === "granted" && localStorage[WANTED] === "on";
@@ -15,7 +18,7 @@ function bytesOf(key: string) {
 }
 
 /** A subscription can end at the browser, at the push service, or with the inbox's key. Each takes a new one. */
-export async function renewPush() {
+async function renewPush() {
   const { key, endpoint } = await call("push.status", {});
   const { pushManager } = await navigator.serviceWorker.ready;
   const applicationServerKey = bytesOf(key);
@@ -23,9 +26,19 @@ export async function renewPush() {
   const presentKey = new Uint8Array(present?.options.applicationServerKey ?? new ArrayBuffer(0));
   if (present?.endpoint === endpoint && presentKey.join() === applicationServerKey.join()) return;
   await present?.unsubscribe();
+  // A failure from here on must not leave the core with an endpoint that leads nowhere.
+  if (endpoint) await call("push.subscribe", { subscription: null });
   const fresh = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey });
   const { p256dh = "", auth = "" } = fresh.toJSON().keys ?? {};
   await call("push.subscribe", { subscription: { endpoint: fresh.endpoint, p256dh, auth } });
+}
+
+export function keepPushAlive() {
+  if (!wantsPush()) return;
+  renewPush().then(
+    () => renewalProblem.set(null),
+    (error: unknown) => renewalProblem.set(toCallError(error).message),
+  );
 }
 
 export async function switchPushOn() {
@@ -33,6 +46,7 @@ export async function switchPushOn() {
   if ((await Notification.requestPermission()) !== "granted")
     throw new Error(t("Notifications are blocked for this app. Allow them in the phone’s settings."));
   await renewPush();
+  renewalProblem.set(null);
   localStorage.setItem(WANTED, "on");
 }
 

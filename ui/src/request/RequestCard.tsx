@@ -83,7 +83,10 @@ function LoadedCard({ own, deliberate, inTranscript, twins, onSeparate }: Props 
           ) : (
             <p className="stack close">
               <RiskMark risk="high" long />
-              <AgentText className="block code" text={textOf(request, confirming, answering.draft) || request.summary} />
+              <AgentText
+                className="block code"
+                text={textOf(request, confirming, answering.draft) || request.summary}
+              />
             </p>
           )}
         </Confirm>

@@ -53,7 +53,9 @@ export function controlsOf(request: RequestDetail): Control[] {
 }
 
 /** One “don’t ask again” for each reach. Its scope is chosen afterwards. */
-export const reachesOf = ({ grant_offers }: RequestDetail) => [...new Map(grant_offers.map((offer) => [offer.reach, offer])).values()];
+export const reachesOf = ({ grant_offers }: RequestDetail) => [
+  ...new Map(grant_offers.map((offer) => [offer.reach, offer])).values(),
+];
 
 export function questionsOf({ subject }: RequestDetail): Question[] {
   return subject.type === "questions" ? subject.questions : [];

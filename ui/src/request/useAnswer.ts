@@ -43,7 +43,8 @@ export function useAnswer(
   // A finger has no chord, so high risk takes a second tap.
   const takesSecondTap = ({ response }: Choice) =>
     onPhone && (response === "approve" || response === "answer") && members.some(({ risk }) => risk === "high");
-  const submit = (choice: Choice) => (choice.confirm || takesSecondTap(choice) ? setConfirming(choice) : confirm(choice));
+  const submit = (choice: Choice) =>
+    choice.confirm || takesSecondTap(choice) ? setConfirming(choice) : confirm(choice);
   return {
     ready,
     draft,

@@ -19,7 +19,13 @@ export function JudgeKey({ view, status }: { view: SettingsView; status: JudgeSt
   const id = useId();
   return (
     <Setting view={view} name="secrets.store" label={t("Key")} about={describe(status, view)} field={id}>
-      <SecretField id={id} view={view} isKept={status.key !== null} keep={status.origin ? (key) => call("judge.key.set", { key }) : undefined} remove={() => act("judge.key.clear", {})} />
+      <SecretField
+        id={id}
+        view={view}
+        isKept={status.key !== null}
+        keep={status.origin ? (key) => call("judge.key.set", { key }) : undefined}
+        remove={() => act("judge.key.clear", {})}
+      />
     </Setting>
   );
 }

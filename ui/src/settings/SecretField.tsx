@@ -64,7 +64,11 @@ export function SecretField({ id, view, isKept, keep, remove }: Props) {
         <Button label={t("Keep it in a file instead")} unavailable={!ready} onClick={() => void keepInFile()} />
       )}
       {!inKeyring && !isKept && (
-        <Button label={t("Use the keyring instead")} tone="quiet" onClick={() => void save("secrets.store", "keyring")} />
+        <Button
+          label={t("Use the keyring instead")}
+          tone="quiet"
+          onClick={() => void save("secrets.store", "keyring")}
+        />
       )}
     </div>
   );

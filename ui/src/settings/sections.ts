@@ -20,8 +20,19 @@ interface SettingsSection {
   fills?: boolean;
 }
 
-const RULES = { id: "rules", label: t("Permission rules"), about: t("What Sayso approves without asking you."), View: Grants };
-const ACTIONS = { id: "actions", label: t("Actions"), about: t("What can run from where. Ask sends it to your inbox first."), View: ActionsSection, fills: true };
+const RULES = {
+  id: "rules",
+  label: t("Permission rules"),
+  about: t("What Sayso approves without asking you."),
+  View: Grants,
+};
+const ACTIONS = {
+  id: "actions",
+  label: t("Actions"),
+  about: t("What can run from where. Ask sends it to your inbox first."),
+  View: ActionsSection,
+  fills: true,
+};
 
 const AT_THE_DESK: [SettingsSection, ...SettingsSection[]] = [
   { id: "general", label: t("General"), about: t("How Sayso looks and what it keeps."), View: General },

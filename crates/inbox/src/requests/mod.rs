@@ -12,9 +12,10 @@ mod recovery;
 mod secrets;
 pub(crate) mod waiting;
 
-use sayso_model::{Caller, Error, Request, Result};
+use sayso_model::{Caller, CancelReason, Error, Request, Result};
 use sayso_store::requests;
 
+use self::lifecycle::Decision;
 use crate::Inbox;
 
 impl Inbox {
@@ -34,6 +35,17 @@ impl Inbox {
         let is_visible =
             |request: &Request| is_own(caller, request) || caller.sees_session(request.row.session_key.as_deref());
         found.pop().filter(is_visible).ok_or_else(|| unknown(prefix))
+    }
+
+    pub(crate) async fn withdraw_proposals_of(&self, requester: &Caller, by: &Caller, why: &str) -> Result<()> {
+        let open = requests::open_rows(self.store().reader()).await?;
+        for row in open.iter().filter(|row| row.surface == Some(requester.surface)) {
+            let request = self.request(&row.id).await?;
+            if is_own(requester, &request) {
+                self.settle(&request, &Decision::cancel(CancelReason::Withdrawn, by.into(), why)).await?;
+            }
+        }
+        Ok(())
     }
 }
 

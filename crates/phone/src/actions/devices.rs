@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use qrcodegen::{QrCode, QrCodeEcc};
 use sayso_inbox::{Action, ActionSpec, Call, NoInput};
-use sayso_model::{Error, Preview, Result, Timestamp, Topic, is_loopback, text};
+use sayso_model::{Caller, Error, Preview, Result, Timestamp, Topic, is_loopback, text};
 use sayso_store::Durability;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,7 +37,10 @@ pub(super) fn actions(phone: &Arc<Phone>) -> Vec<Action> {
         ),
         declare(
             ActionSpec::writes("device.revoke", "Revoke a device")
-                .about(AREA, "Ends a device's pairing, its open connections and its notifications.")
+                .about(
+                    AREA,
+                    "Ends a device's pairing, its open connections, its notifications and what it has proposed.",
+                )
                 .only_on(AT_THE_DESK)
                 .reserved_for_people()
                 .always_in_app()
@@ -52,7 +55,10 @@ pub(super) fn actions(phone: &Arc<Phone>) -> Vec<Action> {
                 .only_on(ON_THE_DEVICE)
                 .never_asks(),
             phone,
-            |phone, call, _: NoInput| async move { remove(&phone, &call, calling_device(&call)?).await },
+            |phone, call, _: NoInput| async move {
+                let device = find(&call, calling_device(&call)?).await?;
+                remove(&phone, call, device).await
+            },
         ),
     ]
 }
@@ -137,14 +143,15 @@ async fn preview_revoking(call: Call, input: Named) -> Result<Preview> {
 }
 
 async fn revoke(phone: Arc<Phone>, call: Call, input: Named) -> Result<()> {
-    remove(&phone, &call, &find(&call, &input.id).await?.id).await
+    let device = find(&call, &input.id).await?;
+    remove(&phone, call, device).await
 }
 
-async fn remove(phone: &Phone, call: &Call, id: &str) -> Result<()> {
+async fn remove(phone: &Phone, call: Call, Paired { id, name, .. }: Paired) -> Result<()> {
     let mut transaction = call.store().begin(Durability::Disk).await?;
-    devices::delete(&mut transaction, id).await?;
+    devices::delete(&mut transaction, &id).await?;
     transaction.commit().await?;
-    phone.presence.cut_off(id);
+    phone.presence.cut_off(&id);
     call.publish(Topic::Devices);
-    Ok(())
+    call.withdraw_proposals_of(&Caller::device(id, name), "Its device is no longer paired.").await
 }

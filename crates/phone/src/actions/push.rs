@@ -14,7 +14,7 @@ use ts_rs::TS;
 use super::{AREA, AT_THE_DESK, ON_THE_DEVICE, calling_device, declare, site};
 use crate::{
     Phone,
-    push::{Message, NTFY_TOKEN, Subscription, Target},
+    push::{Message, Subscription, Target},
     secret,
     stored::{devices, pushes},
 };
@@ -100,6 +100,9 @@ async fn subscribe(phone: Arc<Phone>, call: Call, Subscribe { subscription }: Su
     }
     let mut transaction = call.store().begin(Durability::Disk).await?;
     devices::set_subscription(&mut transaction, id, subscription.as_ref()).await?;
+    if subscription.is_none() {
+        pushes::forget_all(&mut transaction, Some(id)).await?;
+    }
     transaction.commit().await?;
     phone.post.forget_problem(Some(id));
     call.publish(Topic::Devices);
@@ -129,6 +132,9 @@ async fn test(phone: Arc<Phone>, call: Call, _: NoInput) -> Result<Vec<PushTrial
         PushTrial { to: target.name().to_owned(), problem: sent.err().map(|failure| failure.error.message) }
     });
     let trials = join_all(trials).await;
+    if trials.iter().any(|trial| trial.problem.is_none()) {
+        phone.post.mended.notify_waiters();
+    }
     call.publish(Topic::Devices);
     Ok(trials)
 }
@@ -164,15 +170,13 @@ struct NtfyToken {
 }
 
 async fn set_ntfy_token(phone: Arc<Phone>, call: Call, input: NtfyToken) -> Result<()> {
-    let (secrets, settings) = (&phone.post.secrets, call.settings());
+    let (kept, settings) = (&phone.post.ntfy_token, call.settings());
     let done = match (input.token, settings.ntfy_url) {
-        (None, _) => secrets.clear(NTFY_TOKEN).await,
+        (None, _) => kept.clear().await,
         (Some(_), None) => Err(Error::invalid("Put the topic's address in phone.ntfy_url first")),
-        (Some(token), Some(topic)) => {
-            let server = topic.server.origin().ascii_serialization();
-            secrets.set(settings.secret_store, NTFY_TOKEN, &server, sayso_secrets::tidy_key(&token)?).await
-        }
+        (Some(token), Some(topic)) => kept.set(settings.secret_store, &topic, sayso_secrets::tidy_key(&token)?).await,
     };
+    phone.post.mended.notify_waiters();
     call.publish(Topic::Devices);
     done
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{AREA, AT_THE_DESK, declare};
-use crate::{Phone, push::NTFY_TOKEN};
+use crate::Phone;
 
 pub(super) fn action(phone: &Arc<Phone>) -> Action {
     let spec = ActionSpec::reads("phone.status", "Read the phone app's state")
@@ -37,14 +37,13 @@ async fn status(phone: Arc<Phone>, call: Call, _: NoInput) -> Result<Status> {
         Ok(site) => (site, None),
         Err(error) => (None, Some(error.message)),
     };
-    let ntfy = call.settings().ntfy_url.map(|topic| topic.server.origin().ascii_serialization());
-    let token = phone.post.secrets.describe(NTFY_TOKEN).ok().flatten();
+    let ntfy = call.settings().ntfy_url;
     Ok(Status {
         listening: site.as_ref().map(|site| site.address.to_string()),
         url: site.as_ref().map(|site| site.url.to_string()),
         is_local: site.is_some_and(|site| is_loopback(&site.url)),
         problem,
         ntfy_problem: ntfy.as_ref().and_then(|_| phone.post.problem(None)),
-        has_ntfy_token: token.is_some_and(|token| Some(token.audience) == ntfy),
+        has_ntfy_token: ntfy.is_some_and(|topic| phone.post.ntfy_token.is_set(&topic)),
     })
 }

@@ -18,11 +18,11 @@ use std::{
 pub use courier::Couriers;
 use failure::Failure;
 pub use message::Message;
-pub use ntfy::TOKEN_NAME as NTFY_TOKEN;
 use sayso_http::{HeaderMap, Http, Method, Url};
 use sayso_model::{Error, NtfyTopic, Result, Settings};
 use sayso_secrets::Secrets;
 use sayso_store::{Durability, Store};
+use tokio::sync::Notify;
 pub use web::Subscription;
 
 use crate::{lock, stored::devices};
@@ -79,8 +79,10 @@ struct Parcel {
 
 /// Sends messages, and remembers what last went wrong for each target.
 pub struct Post {
-    pub secrets: Arc<Secrets>,
     pub vapid: vapid::Vapid,
+    pub ntfy_token: ntfy::Token,
+    /// The person has done something after which a failed push may work.
+    pub mended: Notify,
     http: Http,
     problems: Mutex<HashMap<Option<String>, String>>,
 }
@@ -89,7 +91,8 @@ impl Post {
     pub fn new(secrets: Arc<Secrets>) -> Self {
         Self {
             vapid: vapid::Vapid::kept_in(secrets.clone()),
-            secrets,
+            ntfy_token: ntfy::Token::kept_in(secrets),
+            mended: Notify::new(),
             http: Http::default(),
             problems: Mutex::default(),
         }
@@ -100,6 +103,13 @@ impl Post {
         lock(&self.problems).get(&device_id.map(str::to_owned)).cloned()
     }
 
+    fn note_problem(&self, device_id: Option<&str>, error: &Error) {
+        let known = lock(&self.problems).insert(device_id.map(str::to_owned), error.message.clone());
+        if known.as_ref() != Some(&error.message) {
+            tracing::warn!(%error, "could not push");
+        }
+    }
+
     pub fn forget_problem(&self, device_id: Option<&str>) {
         lock(&self.problems).remove(&device_id.map(str::to_owned));
     }
@@ -108,10 +118,7 @@ impl Post {
         let sent = self.attempt(target, message).await;
         match &sent {
             Ok(()) => self.forget_problem(target.device_id()),
-            Err(failure) => {
-                tracing::warn!(error = %failure.error, "could not push");
-                lock(&self.problems).insert(target.device_id().map(str::to_owned), failure.error.message.clone());
-            }
+            Err(failure) => self.note_problem(target.device_id(), &failure.error),
         }
         if let (Err(failure), Route::Web { device_id, subscription, .. }) = (&sent, &target.route)
             && failure.is_gone()
@@ -127,7 +134,7 @@ impl Post {
     async fn attempt(&self, target: &Target, message: &Message) -> Result<(), Failure> {
         let parcel = match &target.route {
             Route::Web { subscription, .. } => web::pack(&self.vapid, subscription, target, message).await?,
-            Route::Ntfy { topic, .. } => Some(ntfy::pack(&self.secrets, topic, target, message).await?),
+            Route::Ntfy { topic, .. } => Some(ntfy::pack(&self.ntfy_token, topic, target, message).await?),
         };
         let Some(Parcel { method, url, headers, body }) = parcel else { return Ok(()) };
         let mut header_map = HeaderMap::new();

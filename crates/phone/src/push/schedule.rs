@@ -7,10 +7,13 @@ use sayso_attention::{
     Reading,
     items::{Hold, Item, Now},
 };
-use sayso_model::{RequestRow, Timestamp};
+use sayso_model::{Kind, RequestRow, Surface, Timestamp};
 
-/// While this many have a notification each, further requests share one.
+/// While this many of a burst have a notification each, its further requests share one.
 const MOST_SHOWN: usize = 5;
+/// For questions and high risk. The desktop never folds them, but a push service has limits.
+const MOST_SHOWN_IF_WEIGHTY: usize = 20;
+const BURST: TimeDelta = TimeDelta::minutes(10);
 const BETWEEN_SUMMARIES: TimeDelta = TimeDelta::minutes(1);
 
 #[derive(Debug, PartialEq)]
@@ -38,10 +41,15 @@ pub fn next<'a>(
     let open_and = |folded: bool| rows.iter().filter(move |row| pushed.get(&row.id) == Some(&folded));
     let mut wake_at = later.into_iter().map(|(_, at)| at).min();
 
-    if let Some((oldest, _)) = due.first() {
-        if open_and(false).count() < MOST_SHOWN {
-            return Step::Ask(oldest);
-        }
+    let shown: Vec<Timestamp> = open_and(false).map(|row| row.created_at).collect();
+    let has_room = |row: &RequestRow| {
+        let most = if Item::Requests(vec![row]).may_fold() { MOST_SHOWN } else { MOST_SHOWN_IF_WEIGHTY };
+        shown.iter().filter(|at| (row.created_at - **at).abs() < BURST).count() < most
+    };
+    if let Some((oldest, _)) = due.iter().find(|(row, _)| has_room(row)) {
+        return Step::Ask(oldest);
+    }
+    if !due.is_empty() {
         match summarised_at.filter(|at| (*at..*at + BETWEEN_SUMMARIES).contains(&now.to_utc())) {
             Some(at) => wake_at = wake_at.into_iter().chain([at + BETWEEN_SUMMARIES]).min(),
             None => return Step::Summarise(open_and(true).chain(due.iter().map(|(row, _)| *row)).collect()),
@@ -58,7 +66,9 @@ pub fn next<'a>(
 
 /// `None` if it is not wanted under these settings.
 fn due_at(row: &RequestRow, Reading { settings, .. }: &Reading, now: Now) -> Option<Timestamp> {
-    let item = Some(Item::Requests(vec![row])).filter(|item| item.is_wanted(settings))?;
+    // What a phone has proposed is decided at the desk.
+    let is_for_a_phone = row.kind != Kind::Approval || row.surface != Some(Surface::Remote);
+    let item = Some(Item::Requests(vec![row])).filter(|item| is_for_a_phone && item.is_wanted(settings))?;
     // One from the future arrived before the clock was set back, and has waited for who knows how long.
     let delay = TimeDelta::seconds(settings.push_after_secs.into());
     let waited_enough = if row.created_at > now { now.to_utc() } else { row.created_at + delay };
@@ -127,6 +137,28 @@ mod tests {
         assert_eq!(next(&reading, &pushed, Some(at(65)), at(70).into()), Step::Wait(Some(at(125))));
         let folded = reading.view.requests[5..].iter().collect();
         assert_eq!(next(&reading, &pushed, Some(at(65)), at(125).into()), Step::Summarise(folded));
+    }
+
+    #[test]
+    fn a_question_high_risk_and_a_later_request_are_not_folded_into_a_burst() {
+        let changes: [fn(&mut RequestRow); 3] = [
+            |row| row.kind = Kind::UserAction,
+            |row| row.risk = Some(sayso_model::Risk::High),
+            |row| row.created_at = at(700),
+        ];
+        for change in changes {
+            let (mut reading, pushed) = (reading(7), pushed(&["0", "1", "2", "3", "4"], &[]));
+            change(&mut reading.view.requests[6]);
+            assert_eq!(next(&reading, &pushed, None, at(800).into()), Step::Ask(&reading.view.requests[6]));
+        }
+    }
+
+    #[test]
+    fn what_a_phone_has_proposed_is_not_pushed() {
+        let mut reading = reading(1);
+        let row = &mut reading.view.requests[0];
+        (row.kind, row.surface) = (Kind::Approval, Some(Surface::Remote));
+        assert_eq!(next(&reading, &pushed(&[], &[]), None, at(60).into()), Step::Wait(None));
     }
 
     #[test]

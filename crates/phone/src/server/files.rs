@@ -11,6 +11,7 @@ use super::routes::Response;
 
 /// Each file in it is compressed by itself, and is sent as it is.
 const ARCHIVE: &[u8] = include_bytes!("../../app.tar");
+const PAGE: &str = "index.html";
 const MANIFEST: &str = "manifest.webmanifest";
 
 pub struct Files {
@@ -25,7 +26,7 @@ impl Files {
     }
 
     pub fn get(&self, path: &str, takes_gzip: bool) -> Option<Response> {
-        let path = if path.is_empty() { "index.html" } else { path };
+        let path = if path.is_empty() { PAGE } else { path };
         // What is in assets/ has its content's hash in its name.
         let caching = if path.starts_with("assets/") { "max-age=31536000, immutable" } else { "no-cache" };
         let response = hyper::Response::builder()
@@ -58,7 +59,7 @@ fn index() -> io::Result<HashMap<String, &'static [u8]>> {
         let name = String::from_utf8_lossy(&entry.path_bytes()).trim_end_matches(".gz").to_owned();
         files.insert(name, content.ok_or(io::ErrorKind::UnexpectedEof)?);
     }
-    Ok(files)
+    files.contains_key(PAGE).then_some(files).ok_or(io::ErrorKind::NotFound.into())
 }
 
 /// Each inbox is an app of its own on the phone, and is named after its address.

@@ -30,7 +30,7 @@ use crate::service::Context;
 /// Far below the socket's limit, since it is read before the caller is known.
 const LONGEST_MESSAGE: usize = 1 << 20;
 const MOST_CALLS: usize = 64;
-/// The app gives a silent connection up later than this, so what it has given up on cannot run afterwards.
+/// The app gives a call up later than this, so what it has given up on cannot run afterwards.
 const LATEST_CALL_MS: f64 = 10_000.0;
 const TIME_TO_SEND: Duration = Duration::from_secs(60);
 /// Finds a phone that has gone, and keeps a proxy from closing the connection.
@@ -97,7 +97,7 @@ async fn converse(socket: &mut Socket, context: &Context, caller: &Caller, mut c
                     });
                     continue;
                 }
-                FromDevice::Ping => ToDevice::Pong,
+                FromDevice::Ping => ToDevice::Pong { now: sayso_model::now().timestamp_millis() },
                 FromDevice::Pair { .. } | FromDevice::Hello { .. } => {
                     return Err(Error::invalid("Only the first message can be pair or hello"));
                 }

@@ -20,7 +20,7 @@ pub enum FromDevice {
         id: u32,
         action: String,
         args: Value,
-        /// By the inbox's clock, which `welcome` gives. A call that was held up on its way is not run.
+        /// By the inbox's clock, which `welcome` and `pong` give. A call that was held up on its way is not run.
         #[serde(default)]
         #[ts(optional, type = "number")]
         sent_at: Option<f64>,
@@ -56,5 +56,8 @@ pub enum ToDevice {
     Changes {
         changes: Vec<Change>,
     },
-    Pong,
+    Pong {
+        #[ts(type = "number")]
+        now: i64,
+    },
 }

@@ -28,6 +28,13 @@ pub async fn forget(db: &mut SqliteConnection, request_id: &str, device_id: Opti
     Ok(())
 }
 
+/// With the tokens, so that the buttons which are out there stop working.
+pub async fn forget_all(db: &mut SqliteConnection, device_id: Option<&str>) -> Result<()> {
+    sqlx::query("DELETE FROM pushes WHERE device_id IS ?").bind(device_id).execute(&mut *db).await?;
+    sqlx::query("DELETE FROM push_tokens WHERE device_id IS ?").bind(device_id).execute(db).await?;
+    Ok(())
+}
+
 pub async fn add_token(
     db: &mut SqliteConnection,
     hash: &[u8],

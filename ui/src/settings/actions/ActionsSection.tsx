@@ -63,8 +63,8 @@ export function ActionsSection({ params }: ScreenProps) {
       {found.length === 0 ? (
         <Empty title={query ? t("No action matches") : t("Every action has its default policy")} />
       ) : onPhone ? (
-<PolicyList actions={found} opened={params.action} />
-) : (
+        <PolicyList actions={found} opened={params.action} />
+      ) : (
         <PolicyGrid
           writes={writes}
           reads={reads}

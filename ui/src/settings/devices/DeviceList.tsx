@@ -33,7 +33,9 @@ export function DeviceList({ canPair }: { canPair: boolean }) {
                 <AgentText className="strong" text={device.name} line />
                 <p className="dotted">
                   <span>
-                    {device.connected ? t("Connected now") : t("Last used {time}", { time: moment(device.last_used_at) })}
+                    {device.connected
+                      ? t("Connected now")
+                      : t("Last used {time}", { time: moment(device.last_used_at) })}
                   </span>
                   <span>{device.push ? t("Notifications on") : t("Notifications off")}</span>
                 </p>

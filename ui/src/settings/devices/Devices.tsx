@@ -96,7 +96,9 @@ function Push({ view, status }: Props) {
             view={view}
             name="phone.ntfy_details"
             label={t("Tell ntfy what is asked")}
-            about={t("Its server can read all that it carries. Without this it gets the project and the kind, and Allow opens the request first.")}
+            about={t(
+              "Its server can read all that it carries. Without this it gets the project and the kind, and Allow opens the request first.",
+            )}
           />
           <Control label={t("ntfy access token")} about={t("Only for a topic that needs one.")} field={id}>
             <SecretField
