@@ -18,9 +18,15 @@ async function subscribedDevice(inbox: Inbox) {
   return { server, url, device, service };
 }
 
-const labels = ({ message }: { message: { buttons: { label: string }[] } }) => message.buttons.map(({ label }) => label);
+const labels = ({ message }: { message: { buttons: { label: string }[] } }) =>
+  message.buttons.map(({ label }) => label);
 
-test("a push reaches the real service worker, and a press on its Allow answers", async ({ inbox, session, sandbox, dunst }) => {
+test("a push reaches the real service worker, and a press on its Allow answers", async ({
+  inbox,
+  session,
+  sandbox,
+  dunst,
+}) => {
   await inbox.serve();
   const { origin } = new URL(await servePhoneApp(inbox));
   const [phone, service] = [await Phone.pairedWith(inbox, { headed: true }), await PushService.start(sandbox)];
@@ -33,7 +39,12 @@ test("a push reaches the real service worker, and a press on its Allow answers",
   const first = session.askToRun("touch while-open");
   const banner = await notify("touch while-open");
   expect(await phone.notifications()).toEqual([
-    { title: "tidepool · Claude Code wants to run a command", body: "touch while-open", silent: false, buttons: ["Allow", "Deny"] },
+    {
+      title: "tidepool · Claude Code wants to run a command",
+      body: "touch while-open",
+      silent: false,
+      buttons: ["Allow", "Deny"],
+    },
   ]);
   await dunst.press(banner, "Allow");
   expect((await decisionOf(first))?.behavior).toBe("allow");
@@ -51,20 +62,29 @@ test("a push reaches the real service worker, and a press on its Allow answers",
 
   session.ask("AskUserQuestion", { questions: [question("Which database?", ["SQLite", "Postgres"])] });
   await dunst.press(await notify("Which database?"), "Answer");
-  await phone.page.getByRole("group", { name: "Transcript" }).getByRole("radio", { name: /^SQLite/ }).waitFor();
-  await inbox.cli("reply", "1");
+  await phone.page
+    .getByRole("group", { name: "Transcript" })
+    .getByRole("radio", { name: /^SQLite/ })
+    .waitFor();
+  await inbox.cli("reply", "1", (await inbox.asked("Which database?")).id);
 
   session.askToRun("touch at-the-desk");
   await notify("touch at-the-desk");
   await phone.open(`${origin}/licenses.txt`);
   await inbox.cli("reply", "y", (await inbox.asked("touch at-the-desk")).id);
   await notify("Allowed");
-  expect(await phone.notifications()).toEqual([{ title: "tidepool · Allowed", body: "touch at-the-desk", silent: true, buttons: [] }]);
+  expect(await phone.notifications()).toEqual([
+    { title: "tidepool · Allowed", body: "touch at-the-desk", silent: true, buttons: [] },
+  ]);
   await phone.open(origin);
   await until("the app to clear it", async () => (await phone.notifications()).length === 0);
 });
 
-test("a button pressed without a network, or for another inbox, answers nothing, then or later", async ({ inbox, session, sandbox }) => {
+test("a button pressed without a network, or for another inbox, answers nothing, then or later", async ({
+  inbox,
+  session,
+  sandbox,
+}) => {
   const server = await inbox.serve();
   const url = await servePhoneApp(inbox, String(await freePort()));
   const [phone, service] = [await Phone.pairedWith(inbox), await PushService.start(sandbox)];
@@ -91,15 +111,24 @@ test("a button pressed without a network, or for another inbox, answers nothing,
   await phone.shows(/Too late: request \w+ was already denied from CLI/);
 });
 
-test("a push is sealed, masked and short-lived, and only what it shows whole can be allowed from it", async ({ inbox, session }) => {
+test("a push is sealed, masked and short-lived, and only what it shows whole can be allowed from it", async ({
+  inbox,
+  session,
+}) => {
   const { device, service } = await subscribedDevice(inbox);
   const secret = `ghp_${"a1B2".repeat(9)}`;
-  for (const command of ["touch plain", "rm -rf ~/old", `touch ${"long/".repeat(40)}`, `TOKEN=${secret} ./deploy`]) session.askToRun(command);
+  for (const command of ["touch plain", "rm -rf ~/old", `touch ${"long/".repeat(40)}`, `TOKEN=${secret} ./deploy`])
+    session.askToRun(command);
   inbox.start("ask", "Ship it?", "--timeout", "600");
 
   const plain = await service.accepted("touch plain");
   expect(labels(plain)).toEqual(["Allow", "Deny"]);
-  expect(plain.headers).toMatchObject({ "content-encoding": "aes128gcm", urgency: "high", ttl: "86400", topic: plain.message.tag });
+  expect(plain.headers).toMatchObject({
+    "content-encoding": "aes128gcm",
+    urgency: "high",
+    ttl: "86400",
+    topic: plain.message.tag,
+  });
   expect(plain.key).toBe((await device.run("push.status", {})).key);
   expect(plain.body.includes("touch")).toBe(false);
   for (const wanted of ["rm -rf", "touch long", "./deploy"]) {
@@ -137,7 +166,10 @@ test("a token works once, for its own request, choice and device, and under the 
   await expect(device.press(deny)).rejects.toThrow("already denied from the device Test phone");
 });
 
-test("only what outlasts the delay is pushed, once even across a restart, and its end follows", async ({ inbox, session }) => {
+test("only what outlasts the delay is pushed, once even across a restart, and its end follows", async ({
+  inbox,
+  session,
+}) => {
   const { server, service } = await subscribedDevice(inbox);
   await inbox.cli("config", "set", "phone.push_after_secs", "3600");
   session.askToRun("touch quick");
@@ -173,7 +205,11 @@ test("a burst gets five notifications and a summary", async ({ inbox }) => {
   expect((await service.accepted("No longer waiting")).headers.topic).toBe(summary.headers.topic);
 });
 
-test("a busy service is tried again when it says, and a subscription that is gone is renewed", async ({ inbox, session, sandbox }) => {
+test("a busy service is tried again when it says, and a subscription that is gone is renewed", async ({
+  inbox,
+  session,
+  sandbox,
+}) => {
   await inbox.serve();
   const url = await servePhoneApp(inbox);
   const [phone, service] = [await Phone.pairedWith(inbox), await PushService.start(sandbox)];
@@ -212,10 +248,16 @@ test("the key for push is in the keyring alone, and its lack is explained", asyn
   expect(await inbox.cli("devices", "test")).toMatch(/Test phone +Sent/);
   await service.accepted("Notifications work");
   expect(await keyring.items()).toBe(1);
-  expect(JSON.parse(readFileSync(join(sandbox.folder, "data/secrets.json"), "utf8"))).toMatchObject({ secrets: { vapid: { value: null } } });
+  expect(JSON.parse(readFileSync(join(sandbox.folder, "data/secrets.json"), "utf8"))).toMatchObject({
+    secrets: { vapid: { value: null } },
+  });
 });
 
-test("the real ntfy gets the project and kind only, and its Allow opens the request to confirm", async ({ inbox, session, sandbox }) => {
+test("the real ntfy gets the project and kind only, and its Allow opens the request to confirm", async ({
+  inbox,
+  session,
+  sandbox,
+}) => {
   const [ntfy] = [await startNtfy(sandbox), await inbox.serve()];
   await servePhoneApp(inbox);
   await inbox.cli("config", "set", "phone.ntfy_url", ntfy.topic);
@@ -223,7 +265,10 @@ test("the real ntfy gets the project and kind only, and its Allow opens the requ
   const hook = session.askToRun("touch private-name");
 
   const told = await ntfy.received("the request", ({ event }) => event === "message");
-  expect([told.title, told.actions?.map(({ label }) => label)]).toEqual(["tidepool · Permission request", ["Allow…", "Deny"]]);
+  expect([told.title, told.actions?.map(({ label }) => label)]).toEqual([
+    "tidepool · Permission request",
+    ["Allow…", "Deny"],
+  ]);
   expect(JSON.stringify(told)).not.toMatch(new RegExp(`private-name|Claude|${session.id}`, "i"));
   await phone.open(told.actions?.[0]?.url ?? "");
   await phone.shows("touch private-name");
@@ -231,10 +276,17 @@ test("the real ntfy gets the project and kind only, and its Allow opens the requ
   await phone.screenshot("request-in-its-session");
   await phone.tap("button", "Allow");
   expect((await decisionOf(hook))?.behavior).toBe("allow");
-  await ntfy.received("its removal", ({ event, sequence_id }) => event === "message_delete" && sequence_id === told.sequence_id);
+  await ntfy.received(
+    "its removal",
+    ({ event, sequence_id }) => event === "message_delete" && sequence_id === told.sequence_id,
+  );
 });
 
-test("with details, ntfy's Allow answers in the paired browser and does nothing in another", async ({ inbox, session, sandbox }) => {
+test("with details, ntfy's Allow answers in the paired browser and does nothing in another", async ({
+  inbox,
+  session,
+  sandbox,
+}) => {
   const [ntfy] = [await startNtfy(sandbox, { guarded: true }), await inbox.serve()];
   await servePhoneApp(inbox);
   await inbox.cli("config", "set", "phone.ntfy_url", ntfy.topic);

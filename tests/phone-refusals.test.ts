@@ -14,7 +14,12 @@ import { test } from "./harness/test";
 import { freePort } from "./harness/webdriver";
 
 const REFUSED = { type: "goodbye", error: { code: "refused" } };
-const UPGRADE = { connection: "upgrade", upgrade: "websocket", "sec-websocket-version": "13", "sec-websocket-key": "A".repeat(22) + "==" };
+const UPGRADE = {
+  connection: "upgrade",
+  upgrade: "websocket",
+  "sec-websocket-version": "13",
+  "sec-websocket-key": "A".repeat(22) + "==",
+};
 
 async function serve(inbox: Inbox) {
   const server = await inbox.serve();
@@ -23,10 +28,19 @@ async function serve(inbox: Inbox) {
   return { server, url, greet };
 }
 
-function statusOf(url: string, path: string, headers: Record<string, string>, method = "GET"): Promise<number | undefined> {
+function statusOf(
+  url: string,
+  path: string,
+  headers: Record<string, string>,
+  method = "GET",
+): Promise<number | undefined> {
   return new Promise((resolve, reject) => {
     const end = ({ statusCode, socket }: IncomingMessage) => (resolve(statusCode), socket.destroy());
-    request(url, { path, headers, method, agent: false }).on("response", end).on("upgrade", end).on("error", reject).end();
+    request(url, { path, headers, method, agent: false })
+      .on("response", end)
+      .on("upgrade", end)
+      .on("error", reject)
+      .end();
   });
 }
 
@@ -52,7 +66,10 @@ test("nothing listens until it is switched on, and never without TLS off loopbac
   await expect(fetch(url)).rejects.toThrow();
 });
 
-test("the person's certificate is served, however it was saved, and a renewed one takes its place", async ({ inbox, sandbox }) => {
+test("the person's certificate is served, however it was saved, and a renewed one takes its place", async ({
+  inbox,
+  sandbox,
+}) => {
   const { url } = await serve(inbox);
   const [first, second] = [await makeCertificate(sandbox, "first.test"), await makeCertificate(sandbox, "second.test")];
   const set = (key: string, value: string) => ["config", "set", `phone.${key}`, value];
@@ -65,7 +82,9 @@ test("the person's certificate is served, however it was saved, and a renewed on
   };
   expect(await failureOf(inbox, ...set("certificate", "/no/such.pem"))).toContain("Cannot read /no/such.pem");
   await expect(fetch(url)).rejects.toThrow();
-  expect(await failureOf(inbox, ...set("certificate", first.certificate))).toContain("holds no unencrypted private key");
+  expect(await failureOf(inbox, ...set("certificate", first.certificate))).toContain(
+    "holds no unencrypted private key",
+  );
   expect(await failureOf(inbox, ...set("private_key", second.key))).toContain("cannot be used with the key");
   await inbox.cli(...set("private_key", first.key));
 
@@ -76,7 +95,10 @@ test("the person's certificate is served, however it was saved, and a renewed on
   expect(await servedName()).toBe("first.test");
   copyFileSync(second.key, first.key);
   expect(await servedName()).toBe("first.test");
-  sandbox.write("first.test.crt", `\uFEFF# Renewed\r\n${readFileSync(second.certificate, "utf8").replaceAll("\n", " \r\n")}`);
+  sandbox.write(
+    "first.test.crt",
+    `\uFEFF# Renewed\r\n${readFileSync(second.certificate, "utf8").replaceAll("\n", " \r\n")}`,
+  );
   expect(await servedName()).toBe("second.test");
 });
 
@@ -86,13 +108,31 @@ test("every route refuses another Host or Origin", async ({ inbox, sandbox }) =>
   const assets = (await (await fetch(url)).text()).match(/\/assets\/[\w.-]+/g) ?? [];
   expect(assets.length).toBeGreaterThan(0);
 
-  for (const path of ["/", "/index.html", "/sw.js", "/manifest.webmanifest", "/icon-192.png", ...assets, "/api", "/none"]) {
+  for (const path of [
+    "/",
+    "/index.html",
+    "/sw.js",
+    "/manifest.webmanifest",
+    "/icon-192.png",
+    ...assets,
+    "/api",
+    "/none",
+  ]) {
     const [usual, fine] = path === "/api" ? [UPGRADE, 101] : [{}, path === "/none" ? 404 : 200];
-    const status = (headers: Record<string, string>, method?: string) => statusOf(url, path, { ...usual, ...headers }, method);
+    const status = (headers: Record<string, string>, method?: string) =>
+      statusOf(url, path, { ...usual, ...headers }, method);
     expect(await status({ host: "laptop.test", origin: "https://laptop.test" }), path).toBe(fine);
     expect(await status({ origin: "https://laptop.test" }), path).toBe(fine);
-    for (const host of ["other.test", "laptop.test.other.test", "laptop.test:8443"]) expect(await status({ host }), `${path} ${host}`).toBe(403);
-    for (const origin of ["https://other.test", "http://laptop.test", "https://laptop.test:8443", "http://127.0.0.1:1", "null", ""])
+    for (const host of ["other.test", "laptop.test.other.test", "laptop.test:8443"])
+      expect(await status({ host }), `${path} ${host}`).toBe(403);
+    for (const origin of [
+      "https://other.test",
+      "http://laptop.test",
+      "https://laptop.test:8443",
+      "http://127.0.0.1:1",
+      "null",
+      "",
+    ])
       expect(await status({ origin }), `${path} ${origin}`).toBe(403);
     for (const method of ["POST", "PUT", "OPTIONS"]) expect(await status({}, method), `${path} ${method}`).toBe(405);
   }
@@ -104,9 +144,17 @@ test("every route refuses another Host or Origin", async ({ inbox, sandbox }) =>
   expect(await phone.page.evaluate(opens)).toBe(false);
 });
 
-test("no action runs for a caller that is unpaired or revoked, and revoking cuts every connection", async ({ inbox, session, sandbox }) => {
+test("no action runs for a caller that is unpaired or revoked, and revoking cuts every connection", async ({
+  inbox,
+  session,
+  sandbox,
+}) => {
   const { url, greet } = await serve(inbox);
-  const [device, kept, service] = [await Device.pairedWith(inbox), await Device.pairedWith(inbox), await PushService.start(sandbox)];
+  const [device, kept, service] = [
+    await Device.pairedWith(inbox),
+    await Device.pairedWith(inbox),
+    await PushService.start(sandbox),
+  ];
   await device.subscribe(service);
   const { credential } = device;
   const again = await Device.connect(sandbox, url);
@@ -114,13 +162,16 @@ test("no action runs for a caller that is unpaired or revoked, and revoking cuts
   session.askToRun("touch guarded");
   const { id } = await inbox.asked("touch guarded");
   const allow = (await service.accepted("touch guarded")).message.buttons[0]?.link;
-  const stored = readdirSync(join(sandbox.folder, "data"), { recursive: true, withFileTypes: true }).filter((file) => file.isFile());
+  const stored = readdirSync(join(sandbox.folder, "data"), { recursive: true, withFileTypes: true }).filter((file) =>
+    file.isFile(),
+  );
   for (const secret of [credential, allow?.split("token=")[1] ?? ""])
     expect(stored.filter((file) => readFileSync(join(file.parentPath, file.name)).includes(secret))).toEqual([]);
 
   await inbox.cli("devices", "revoke", device.id);
   expect([await device.closed(), await again.closed()]).toMatchObject([REFUSED, REFUSED]);
-  for (const wrong of [credential, "", "guess"]) expect(await greet({ type: "hello", credential: wrong })).toMatchObject(REFUSED);
+  for (const wrong of [credential, "", "guess"])
+    expect(await greet({ type: "hello", credential: wrong })).toMatchObject(REFUSED);
   const args = { id, response: { type: "approve" } };
   for (const { id: action } of await inbox.json<ActionInfo[]>("actions"))
     expect(await greet({ type: "invoke", id: 1, action, args }), action).toMatchObject(REFUSED);
@@ -146,25 +197,50 @@ test("a code works once, and guesses are limited without locking paired devices 
   expect(await pair((await invite(inbox)).code)).toMatchObject({ type: "welcome" });
 });
 
-test("a device is the remote surface, and its replayed, delayed and oversized calls do nothing", async ({ inbox, session, sandbox }) => {
+test("a device is the remote surface, and its replayed, delayed and oversized calls do nothing", async ({
+  inbox,
+  session,
+  sandbox,
+}) => {
   const { url } = await serve(inbox);
   const device = await Device.pairedWith(inbox);
   session.askToRun("touch once");
   const answer = { id: (await inbox.asked("touch once")).id, response: { type: "approve" } };
-  await until("word of the request", () => device.heard.some((one) => one.type === "changes" && one.changes.some(({ topic }) => topic === "requests")));
+  await until("word of the request", () =>
+    device.heard.some((one) => one.type === "changes" && one.changes.some(({ topic }) => topic === "requests")),
+  );
 
-  for (const action of ["settings.set", "policy.set", "policy.update", "policy.import", "device.pair", "device.revoke", "ntfy.token.set", "data.backup"])
+  for (const action of [
+    "settings.set",
+    "policy.set",
+    "policy.update",
+    "policy.import",
+    "device.pair",
+    "device.revoke",
+    "ntfy.token.set",
+    "data.backup",
+  ])
     expect(await device.invoke(action, {}), action).toMatchObject({ outcome: { status: "disabled" } });
   const proposed = await device.invoke("prompt.create", { name: "mine", body: "Text" });
   expect(proposed).toMatchObject({ outcome: { status: "queued" } });
-  await expect(device.run("request.answer", { id: (await inbox.asked("mine")).id, response: { type: "approve" } })).rejects.toThrow("decide it in the Sayso app");
+  await expect(
+    device.run("request.answer", { id: (await inbox.asked("mine")).id, response: { type: "approve" } }),
+  ).rejects.toThrow("decide it in the Sayso app");
   expect(await device.invoke("request.answer", answer, { id: 1 })).toMatchObject({ error: { code: "invalid" } });
-  expect(await device.invoke("request.answer", answer, { sent_at: Date.now() - 11_000 })).toMatchObject({ error: { code: "unavailable" } });
+  expect(await device.invoke("request.answer", answer, { sent_at: Date.now() - 11_000 })).toMatchObject({
+    error: { code: "unavailable" },
+  });
   const subscription = { endpoint: "http://push.test/plain", p256dh: "", auth: "" };
   await expect(device.run("push.subscribe", { subscription })).rejects.toThrow("https://");
-  await expect(device.run("push.subscribe", { subscription: { ...subscription, endpoint: url } })).rejects.toThrow("keys");
+  await expect(device.run("push.subscribe", { subscription: { ...subscription, endpoint: url } })).rejects.toThrow(
+    "keys",
+  );
 
-  for (const [frame, cause] of [["{", "cannot be read"], ["[".repeat(100), "nests deeper"], [" ".repeat((1 << 20) + 1), ""]] as const) {
+  for (const [frame, cause] of [
+    ["{", "cannot be read"],
+    ["[".repeat(100), "nests deeper"],
+    [" ".repeat((1 << 20) + 1), ""],
+  ] as const) {
     const stranger = await Device.connect(sandbox, url);
     stranger.socket.send(frame);
     expect(JSON.stringify((await stranger.closed()) ?? "")).toContain(cause);
@@ -178,7 +254,11 @@ test("a device is the remote surface, and its replayed, delayed and oversized ca
   expect(await inbox.requests()).toHaveLength(2);
 });
 
-test("neither an agent nor a command line that may not answer can pair a device", async ({ inbox, session, sandbox }) => {
+test("neither an agent nor a command line that may not answer can pair a device", async ({
+  inbox,
+  session,
+  sandbox,
+}) => {
   await serve(inbox);
   await session.report("SessionStart");
   const asAgent = await sandbox.start(inbox.binary, ["devices", "pair"], { env: session.env }).ended();
@@ -188,14 +268,21 @@ test("neither an agent nor a command line that may not answer can pair a device"
   expect(await failureOf(inbox, "devices", "pair")).toContain("request.answer");
 });
 
-test("the terminal's QR code holds the link, and a restored backup brings no device back", async ({ inbox, sandbox }) => {
+test("the terminal's QR code holds the link, and a restored backup brings no device back", async ({
+  inbox,
+  sandbox,
+}) => {
   const { server, greet } = await serve(inbox);
   const printed = await inbox.cli("devices", "pair");
   const lines = printed.split("\n").flatMap((line) => /m([ ▀▄█]{20,})/.exec(line)?.[1] ?? []);
-  const pixels = lines.flatMap((line) => ["▀█", "▄█"].map((dark) => Array.from(line, (block) => Number(dark.includes(block))).join(" ")));
+  const pixels = lines.flatMap((line) =>
+    ["▀█", "▄█"].map((dark) => Array.from(line, (block) => Number(dark.includes(block))).join(" ")),
+  );
   const bitmap = sandbox.write("qr.pbm", `P1 ${String(lines[0]?.length)} ${pixels.length}\n${pixels.join("\n")}\n`);
   await sandbox.run("convert", [bitmap, "-scale", "600%", `${bitmap}.png`]);
-  expect(await sandbox.run("zbarimg", ["--quiet", "--raw", "--nodbus", `${bitmap}.png`])).toBe(/http.*\n/.exec(printed)?.[0]);
+  expect(await sandbox.run("zbarimg", ["--quiet", "--raw", "--nodbus", `${bitmap}.png`])).toBe(
+    /http.*\n/.exec(printed)?.[0],
+  );
 
   const { credential, id } = await Device.pairedWith(inbox);
   const { path } = await inbox.run("data.backup", {});

@@ -3,7 +3,19 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { bash, decisionOf, FakeSession, Inbox, invite, paths, Phone, Sandbox, servePhoneApp, tool, until } from "./harness";
+import {
+  bash,
+  decisionOf,
+  FakeSession,
+  Inbox,
+  invite,
+  paths,
+  Phone,
+  Sandbox,
+  servePhoneApp,
+  tool,
+  until,
+} from "./harness";
 import { startProxy } from "./harness/network";
 import { AXE, MISFITS } from "./harness/page-checks";
 import { proposePlan, question } from "./harness/scenes";
@@ -33,7 +45,11 @@ async function look(phone: Phone, name: string) {
     expect.soft(await phone.page.evaluate(`(() => { ${check} })()`), name).toEqual([]);
 }
 
-test("a phone pairs, and answers a command, a question and a plan of the real Claude Code", async ({ inbox, claude, sandbox }) => {
+test("a phone pairs, and answers a command, a question and a plan of the real Claude Code", async ({
+  inbox,
+  claude,
+  sandbox,
+}) => {
   await serveBehindProxy(inbox);
   const phone = await Phone.pairedWith(inbox);
   await phone.shows("Paired with the device Android Chrome");
@@ -52,6 +68,7 @@ test("a phone pairs, and answers a command, a question and a plan of the real Cl
   await look(phone, "command");
   await phone.tap("button", "Other answers");
   await look(phone, "other-answers");
+  expect((await inbox.show(command)).state).toBe("open");
   await phone.page.keyboard.press("Escape");
   await phone.tap("button", "Allow");
   const { decided_by } = await inbox.reaches(command, "executed");
@@ -141,7 +158,10 @@ test("a phone cannot change a setting or a policy, and is cut off when revoked",
   expect(await inbox.json("devices")).toEqual([]);
 });
 
-test("a phone that was offline shows the true state, and what it tapped meanwhile never fires", async ({ inbox, session }) => {
+test("a phone that was offline shows the true state, and what it tapped meanwhile never fires", async ({
+  inbox,
+  session,
+}) => {
   const { network } = await serveBehindProxy(inbox);
   const phone = await Phone.pairedWith(inbox);
   session.askToRun("touch first");
@@ -172,7 +192,10 @@ test("a phone that was offline shows the true state, and what it tapped meanwhil
   await phone.page.getByText("touch second").waitFor({ state: "detached" });
 });
 
-test("one phone pairs with two inboxes, and the server's works while the laptop's is gone", async ({ inbox, sandbox }) => {
+test("one phone pairs with two inboxes, and the server's works while the laptop's is gone", async ({
+  inbox,
+  sandbox,
+}) => {
   const elsewhere = new Sandbox();
   sandbox.onClose(() => elsewhere.close());
   const server = new Inbox(elsewhere);
@@ -181,7 +204,6 @@ test("one phone pairs with two inboxes, and the server's works while the laptop'
   const phone = await Phone.pairedWith(inbox);
   await phone.pair(server);
   const devtools = await phone.browser.newCDPSession(phone.page);
-  expect((await devtools.send("Page.getInstallabilityErrors")).installabilityErrors).toEqual([]);
   expect((await devtools.send("Page.getAppManifest")).data).toContain('"name":"Sayso server"');
   await laptop.server.stop();
 
@@ -199,7 +221,19 @@ test("one phone pairs with two inboxes, and the server's works while the laptop'
   await phone.shows("Paired with the device");
 });
 
-test("an iPhone is told to install the app before it uses the code, in its own language", async ({ inbox, sandbox }) => {
+test("Chromium finds the app installable", async ({ inbox }) => {
+  await inbox.serve();
+  // On loopback, since a self-signed certificate rules an app out.
+  await servePhoneApp(inbox);
+  const phone = await Phone.pairedWith(inbox);
+  const devtools = await phone.browser.newCDPSession(phone.page);
+  expect((await devtools.send("Page.getInstallabilityErrors")).installabilityErrors).toEqual([]);
+});
+
+test("an iPhone is told to install the app before it uses the code, in its own language", async ({
+  inbox,
+  sandbox,
+}) => {
   await serveBehindProxy(inbox);
   const phone = await Phone.start(sandbox, { userAgent: IPHONE, locale: "zh-CN" });
   await phone.browser.addInitScript("Object.defineProperty(navigator, 'maxTouchPoints', { value: 5 })");
@@ -214,7 +248,12 @@ test("an iPhone is told to install the app before it uses the code, in its own l
   await look(phone, "chinese");
 });
 
-test("the window pairs a phone by its QR code, and tells what happened while the person was away", async ({ window, inbox, session, sandbox }) => {
+test("the window pairs a phone by its QR code, and tells what happened while the person was away", async ({
+  window,
+  inbox,
+  session,
+  sandbox,
+}) => {
   await window.press("Control+,");
   await window.within("navigation", "Settings").click("button", "Devices");
   await window.shows("No device is paired");
@@ -243,7 +282,9 @@ test("the window pairs a phone by its QR code, and tells what happened while the
   await window.press("Shift");
   await window.shows("While you were away: 1 decided elsewhere, 1 expired, 1 still waiting.");
   await window.click("button", "Show");
-  await window.shows(/Still waiting.*touch waiting.*Decided elsewhere.*touch decided.*You, on Android Chrome.*Expired.*Deploy now/s);
+  await window.shows(
+    /Still waiting.*touch waiting.*Decided elsewhere.*touch decided.*You, on Android Chrome.*Expired.*Deploy now/s,
+  );
   await window.screenshot(join(paths.output, "phone", "desk-away.png"));
   await window.press("Escape");
 

@@ -41,7 +41,11 @@ export class Device {
     return until("a reply to the greeting", () => this.heard[0] as Reply<"welcome" | "goodbye"> | undefined);
   }
 
-  invoke(action: string, args: unknown, rest: { id?: number; sent_at?: number } = {}): Promise<Reply<"outcome" | "error">> {
+  invoke(
+    action: string,
+    args: unknown,
+    rest: { id?: number; sent_at?: number } = {},
+  ): Promise<Reply<"outcome" | "error">> {
     const [call, from] = [{ type: "invoke", id: ++this.lastId, action, args, ...rest }, this.heard.length];
     this.socket.send(JSON.stringify(call));
     return until(`a reply to ${action}`, () =>

@@ -16,4 +16,3 @@ export async function startKeyring(desktop: Desktop) {
     lock: () => service("Lock", `array:objpath:${LOGIN}`),
   };
 }
-

@@ -10,7 +10,16 @@ export async function makeCertificate(sandbox: Sandbox, name: string) {
   const [certificate, key] = [join(sandbox.folder, `${name}.crt`), join(sandbox.folder, `${name}.key`)];
   await sandbox.run("openssl", [
     ...["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", "1"],
-    ...["-subj", `/CN=${name}`, "-addext", `subjectAltName=DNS:${name},IP:127.0.0.1`, "-out", certificate, "-keyout", key],
+    ...[
+      "-subj",
+      `/CN=${name}`,
+      "-addext",
+      `subjectAltName=DNS:${name},IP:127.0.0.1`,
+      "-out",
+      certificate,
+      "-keyout",
+      key,
+    ],
   ]);
   return { certificate, key };
 }

@@ -32,4 +32,3 @@ export const MISFITS = `const found = [];
     if (left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1) found.push("cut off: " + name(control));
   }
   return found`;
-

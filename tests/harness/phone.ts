@@ -26,8 +26,8 @@ export interface Shown {
 /** Serves the phone app on a free port, with keys in a file and no delay before a push. Gives its address. */
 export async function servePhoneApp(inbox: Inbox, listen = "127.0.0.1:0"): Promise<string> {
   await inbox.cli("config", "set", "secrets.store", "file");
-  await inbox.cli("config", "set", "phone.push_after_secs", "0");
   await inbox.cli("config", "set", "phone.listen", listen);
+  await inbox.cli("config", "set", "phone.push_after_secs", "0");
   return (await inbox.run("phone.status", {})).url ?? "";
 }
 
@@ -46,7 +46,10 @@ export class Phone {
     // A private context would have no notifications.
     const browser = await chromium.launchPersistentContext(sandbox.makeFolder(`browser-${++profiles}`), {
       executablePath: (await sandbox.run("sh", ["-c", "command -v chromium"])).trim(),
-      args: ["--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--ignore-certificate-errors"],
+      args: [
+        "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        "--ignore-certificate-errors",
+      ],
       env: sandbox.env,
       headless: !headed,
       viewport: { width: 390, height: 780 },
@@ -98,7 +101,10 @@ export class Phone {
     for (const colorScheme of ["dark", "light"] as const) {
       await this.page.emulateMedia({ colorScheme });
       await this.page.waitForSelector(`[data-theme=${colorScheme}]`);
-      await this.page.screenshot({ path: join(paths.output, "phone", `${name}-${colorScheme}.png`), animations: "disabled" });
+      await this.page.screenshot({
+        path: join(paths.output, "phone", `${name}-${colorScheme}.png`),
+        animations: "disabled",
+      });
     }
   }
 

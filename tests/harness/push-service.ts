@@ -37,7 +37,15 @@ export class PushService {
       const plain = decrypt(body, { version: "aes128gcm", privateKey, authSecret });
       const message = JSON.parse(plain.toString()) as PushMessage;
       const reply = this.refusals.shift() ?? { status: 201 };
-      this.pushes.push({ path, headers, body, message, key: this.signer(headers), status: reply.status, at: Date.now() });
+      this.pushes.push({
+        path,
+        headers,
+        body,
+        message,
+        key: this.signer(headers),
+        status: reply.status,
+        at: Date.now(),
+      });
       response.writeHead(reply.status, reply.headers).end();
     });
   });
@@ -61,13 +69,19 @@ export class PushService {
 
   /** Throws unless the token is as RFC 8292 demands. */
   private signer({ authorization = "" }: IncomingHttpHeaders): string {
-    const [, head = "", claims = "", signature = "", k = ""] = /^vapid t=(.+)\.(.+)\.(.+), k=(.+)$/.exec(authorization) ?? [];
+    const [, head = "", claims = "", signature = "", k = ""] =
+      /^vapid t=(.+)\.(.+)\.(.+), k=(.+)$/.exec(authorization) ?? [];
     const bytes = (text: string) => Buffer.from(text, "base64url");
     const [x, y] = [bytes(k).subarray(1, 33), bytes(k).subarray(33)].map((part) => part.toString("base64url"));
     const key = createPublicKey({ format: "jwk", key: { kty: "EC", crv: "P-256", x, y } });
     const { aud, exp, sub } = JSON.parse(bytes(claims).toString()) as { aud: string; exp: number; sub: string };
     const hoursLeft = (exp - Date.now() / 1000) / 3600;
-    const isSigned = verify("sha256", Buffer.from(`${head}.${claims}`), { key, dsaEncoding: "ieee-p1363" }, bytes(signature));
+    const isSigned = verify(
+      "sha256",
+      Buffer.from(`${head}.${claims}`),
+      { key, dsaEncoding: "ieee-p1363" },
+      bytes(signature),
+    );
     if (isSigned && aud === this.url && hoursLeft > 0 && hoursLeft <= 24 && /^(mailto|https):/.test(sub)) return k;
     throw new Error(`The VAPID token is wrong: ${authorization}`);
   }

@@ -19,4 +19,3 @@ export function question(text: string, labels: string[], multiSelect = false) {
   const options = labels.map((label) => ({ label, description: "An option" }));
   return { question: text, header: "Choice", multiSelect, options };
 }
-

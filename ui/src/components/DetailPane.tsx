@@ -34,6 +34,7 @@ export function DetailPane({ label, children }: { label: string; children: React
           event.stopPropagation();
       }}
     >
+      {narrow && <h1 className="visually-hidden">{label}</h1>}
       {narrow && (
         <button
           className="icon-button back"

@@ -1,5 +1,5 @@
 import * as Radix from "@radix-ui/react-dropdown-menu";
-import { type ReactElement, type ReactNode, useState } from "react";
+import { type ReactElement, type ReactNode, useRef, useState } from "react";
 import { Keys } from "../keys/Keys";
 import { keyName } from "../keys/useKeys";
 
@@ -19,15 +19,32 @@ interface Props {
   onOpenChange?: (open: boolean) => void;
 }
 
+const DOUBLE_TAP_MS = 400;
+
 /** A menu whose first nine items can be chosen by number. */
 export function Menu({ trigger, heading, items, side = "bottom", align = "start", open, onOpenChange }: Props) {
   const [ownOpen, setOwnOpen] = useState(false);
   // The menu goes inside the landmark of its button.
   const [button, setButton] = useState<HTMLElement | null>(null);
   const setOpen = onOpenChange ?? setOwnOpen;
+  const isOpen = open ?? ownOpen;
+  // On a phone the menu covers its button, so neither the tap that opens it nor a second one may reach an item.
+  const touch = useRef({ isDown: false, openedAt: -Infinity });
   return (
-    <Radix.Root modal={false} open={open ?? ownOpen} onOpenChange={setOpen}>
-      <Radix.Trigger asChild ref={setButton}>
+    <Radix.Root modal={false} open={isOpen} onOpenChange={setOpen}>
+      <Radix.Trigger
+        asChild
+        ref={setButton}
+        onPointerDown={(event) => {
+          touch.current.isDown = event.pointerType === "touch" && !isOpen;
+          if (touch.current.isDown) event.preventDefault();
+        }}
+        onClick={({ timeStamp }) => {
+          if (!touch.current.isDown) return;
+          touch.current = { isDown: false, openedAt: timeStamp };
+          setOpen(true);
+        }}
+      >
         {trigger}
       </Radix.Trigger>
       <Radix.Portal container={button?.closest("[role=dialog], main")}>
@@ -51,7 +68,13 @@ export function Menu({ trigger, heading, items, side = "bottom", align = "start"
         >
           {heading && <Radix.Label className="menu-heading">{heading}</Radix.Label>}
           {items.map(({ label, description, run }, index) => (
-            <Radix.Item key={index} className="menu-item" onSelect={run}>
+            <Radix.Item
+              key={index}
+              className="menu-item"
+              onSelect={(event) =>
+                event.timeStamp - touch.current.openedAt < DOUBLE_TAP_MS ? event.preventDefault() : run()
+              }
+            >
               <div>
                 <div className="menu-label">{label}</div>
                 {description && <div className="menu-description">{description}</div>}

@@ -30,7 +30,7 @@ export function MoreScreen() {
           <PushSetting />
           {Object.entries({ prompts: t("Prompts"), settings: t("Settings") }).map(([screen, label]) => (
             <button key={screen} className="setting strong more-link" onClick={() => navigate(screen)}>
-              {label} <ChevronRight />
+              <span>{label}</span> <ChevronRight />
             </button>
           ))}
           <Control

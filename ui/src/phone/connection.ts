@@ -40,7 +40,10 @@ function ended(greeting: Greeting, problem: ApiError | null) {
   line = null;
   if (greeting.type === "hello" && problem?.code === "refused" && keptPairing()?.credential === greeting.credential)
     keepPairing(null);
-  if (!keptPairing()) return standing.set({ status: "unpaired", problem: problem ?? unavailable(cannotReach()) });
+  if (!keptPairing()) {
+    standing.set({ status: "unpaired", problem: problem ?? unavailable(cannotReach()) });
+    return;
+  }
   standing.set({ status: "offline", problem, wasOnline: standing.get().wasOnline });
   if (!document.hidden) retry = window.setTimeout(() => void connect(), PAUSES_MS[failures++] ?? PAUSES_MS.at(-1));
 }

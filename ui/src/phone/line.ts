@@ -85,10 +85,14 @@ export class Line {
     if ("now" in message) this.clockOffset = message.now - Date.now();
     if (message.type !== "goodbye") for (const tell of this.probes.splice(0)) tell(true);
     switch (message.type) {
-      case "goodbye":
-        return this.end(message.error);
-      case "welcome":
-        return this.listeners.onWelcome(message);
+      case "goodbye": {
+        this.end(message.error);
+        return;
+      }
+      case "welcome": {
+        this.listeners.onWelcome(message);
+        return;
+      }
       case "changes":
         this.listeners.onChanges(message.changes);
         break;

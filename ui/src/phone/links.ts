@@ -30,9 +30,14 @@ async function follow(fragment: string, mayAnswer: boolean, arrivedAt = Date.now
   }
   if (!inbox) return;
   const refuse = (text: string) => toast({ text, problem: true });
-  if (inbox !== keptPairing()?.inboxId)
-    return refuse(t("This device is not paired with the inbox that sent that, so nothing was answered."));
-  if (!request_id) return goTo({ session_key: null, request_id: null });
+  if (inbox !== keptPairing()?.inboxId) {
+    refuse(t("This device is not paired with the inbox that sent that, so nothing was answered."));
+    return;
+  }
+  if (!request_id) {
+    goTo({ session_key: null, request_id: null });
+    return;
+  }
 
   let request: Request | undefined;
   if (token && mayAnswer && isOnline && Math.abs(Date.now() - pressedAt) < FRESH_FOR_MS) {
