@@ -27,6 +27,7 @@ async function follow(fragment: string, mayAnswer: boolean, arrivedAt = Date.now
     offeredCode.set(code);
     if (shouldInstallFirst()) standing.set({ status: "unpaired" });
     else await pair(code);
+    if (keptPairing()) offeredCode.set("");
   }
   if (!inbox) return;
   const refuse = (text: string) => toast({ text, problem: true });
