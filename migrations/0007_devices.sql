@@ -11,9 +11,10 @@ CREATE TABLE devices (
     subscription    TEXT -- JSON, for Web Push
 ) STRICT;
 
--- What a phone has been told of and has yet to be told the end of. Here and below, no device means ntfy.
+-- What a phone has been told of and has yet to be told the end of. Here and below, no device means ntfy, and the
+-- request may be a linked inbox's.
 CREATE TABLE pushes (
-    request_id TEXT NOT NULL REFERENCES requests (id) ON DELETE CASCADE,
+    request_id TEXT NOT NULL,
     device_id  TEXT REFERENCES devices ON DELETE CASCADE,
     -- It has no notification of its own, only a share in one that counts several.
     folded     INTEGER NOT NULL
@@ -23,7 +24,7 @@ CREATE INDEX pushes_by_request ON pushes (request_id);
 -- The buttons of those notifications.
 CREATE TABLE push_tokens (
     hash       BLOB PRIMARY KEY,
-    request_id TEXT NOT NULL REFERENCES requests (id) ON DELETE CASCADE,
+    request_id TEXT NOT NULL,
     device_id  TEXT REFERENCES devices ON DELETE CASCADE,
     response   TEXT NOT NULL, -- JSON
     used       INTEGER NOT NULL DEFAULT 0

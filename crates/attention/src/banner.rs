@@ -5,8 +5,8 @@
 use std::collections::BTreeSet;
 
 use sayso_model::{
-    CancelReason, Choice, Kind, Notice, NoticeKind, RequestRow, Risk, Session, State, SubjectKind, redaction::redact,
-    text,
+    CancelReason, Choice, Kind, Machine, Notice, NoticeKind, RequestRow, Risk, Session, State, SubjectKind,
+    redaction::redact, text,
 };
 use serde::Serialize;
 
@@ -83,7 +83,7 @@ impl Banner {
             count => Some(say_with("Asked {n} times; one answer for all", &[("n", &count.to_string())])),
         };
         Self {
-            title: title(row.project.as_deref(), &wish(row, &asker)),
+            title: title(place(&row.machine, &row.project).as_deref(), &wish(row, &asker)),
             text: shown,
             context: joined([row.sample.then_some(say("Sample")), caution, asked_by.as_deref(), row.branch.as_deref()]),
             buttons,
@@ -123,7 +123,12 @@ impl Banner {
             _ => say("No longer waiting"),
         };
         let text = line(&summary_from_core(row.subject_kind, &redact(&row.summary).value), room);
-        Self { title: title(row.project.as_deref(), fate), text, weight: Weight::Quiet, ..Self::default() }
+        Self {
+            title: title(place(&row.machine, &row.project).as_deref(), fate),
+            text,
+            weight: Weight::Quiet,
+            ..Self::default()
+        }
     }
 
     pub fn test() -> Self {
@@ -139,7 +144,7 @@ impl Banner {
         let last_words = session.last_message.as_deref().and_then(text::first_line);
         Self {
             title: title(
-                session.project.as_deref(),
+                place(&session.machine, &session.project).as_deref(),
                 &say_with("{agent} finished", &[("agent", &name(&session.agent_name))]),
             ),
             text: line(last_words.unwrap_or(say("It is your turn.")), room),
@@ -162,7 +167,10 @@ impl Banner {
         let is_a_death = notice.kind == NoticeKind::Crashed && notice.title == sayso_model::DEATH_TITLE;
         let body = notice.body.as_deref().map(|body| worded(body, !quotes || is_a_death));
         let plain = Self {
-            title: title(notice.project.as_deref(), &say_with("{source}: notice", &[("source", &source)])),
+            title: title(
+                place(&notice.machine, &notice.project).as_deref(),
+                &say_with("{source}: notice", &[("source", &source)]),
+            ),
             text: line(&headline, room),
             context: body.as_deref().map(|body| line(body, room)).unwrap_or_default(),
             destination: Destination::at(notice.session_key.clone(), notice.request_id.clone()),
@@ -170,11 +178,14 @@ impl Banner {
             ..Self::default()
         };
         match notice.kind {
-            NoticeKind::Approved => Self { weight: Weight::Quiet, ..plain },
+            NoticeKind::Approved | NoticeKind::Shared => Self { weight: Weight::Quiet, ..plain },
             NoticeKind::Crashed => {
                 let reason = body.as_ref().map_or(headline.clone(), |body| format!("{headline}: {body}"));
                 Self {
-                    title: title(notice.project.as_deref(), &say_with("{source} failed", &[("source", &source)])),
+                    title: title(
+                        place(&notice.machine, &notice.project).as_deref(),
+                        &say_with("{source} failed", &[("source", &source)]),
+                    ),
                     text: line(&reason, room),
                     context: last_lines(notice.output.as_deref().unwrap_or_default(), room),
                     buttons: of_its_session(vec![Button::Logs, Button::Resume]),
@@ -246,6 +257,12 @@ fn wish(row: &RequestRow, asker: &str) -> String {
 /// The core's words. Secrets are masked first, while the text around them is as the masking expects.
 fn told(words: &str) -> String {
     from_core(&redact(words).value)
+}
+
+/// A machine's name comes first, so that no project of a friend's can pass for one's own.
+fn place(machine: &Option<Machine>, project: &Option<String>) -> Option<String> {
+    let machine = machine.as_ref().map(|machine| machine.name.clone());
+    machine.into_iter().chain(project.clone()).reduce(|machine, project| format!("{machine} · {project}"))
 }
 
 fn title(project: Option<&str>, rest: &str) -> String {

@@ -76,7 +76,8 @@ pub fn for_request(twins: &[(&RequestRow, Vec<Choice>)], is_cut: bool) -> Vec<Bu
     let mut buttons = answering(twins, is_cut);
     // Twins have several terminals. Where only a terminal can answer, the oldest one's comes first.
     let has_one_terminal = twins.len() == 1 || buttons.is_empty();
-    if has_one_terminal && row.session_key.is_some() && row.kind != Kind::Approval && !row.sample {
+    let is_a_friends = row.machine.as_ref().is_some_and(|machine| machine.share.is_some());
+    if has_one_terminal && !is_a_friends && row.session_key.is_some() && row.kind != Kind::Approval && !row.sample {
         buttons.push(Button::Terminal);
     }
     buttons

@@ -1,8 +1,11 @@
 //! The commands and their flags. Scripts depend on these names.
 
+mod linking;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+pub use linking::{FriendsCommand, MachinesCommand, Share};
 use sayso_model::{ExportFormat, Kind, Policy, Profile, Reach, Risk, Scope, State, Surface};
 
 const AFTER_HELP: &str = "\
@@ -153,6 +156,30 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<DevicesCommand>,
     },
+    /// Print a one-time code for this machine, or enter another's to gain its requests
+    #[command(after_help = "Examples:\n  sayso link\n  sayso link sayso-link-…")]
+    Link { code: Option<String> },
+    /// List or unlink your other machines
+    #[command(after_help = "Example:\n  sayso machines unlink build-1")]
+    Machines {
+        #[command(subcommand)]
+        command: Option<MachinesCommand>,
+    },
+    /// List, find, add or remove friends
+    #[command(after_help = "Example:\n  sayso friends code")]
+    Friends {
+        #[command(subcommand)]
+        command: Option<FriendsCommand>,
+    },
+    /// Share one session with a friend
+    #[command(after_help = "Example:\n  sayso share 80d8 Ana --level answer --for 3600")]
+    Share(Share),
+    /// Take a session away from a friend
+    #[command(after_help = "Example:\n  sayso unshare 80d8 Ana")]
+    Unshare { session: String, friend: String },
+    /// List the sessions that you share
+    #[command(after_help = "Example:\n  sayso shares --json")]
+    Shares,
     /// List the actions with their policies
     #[command(after_help = "Example:\n  sayso actions --json")]
     Actions,

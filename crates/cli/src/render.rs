@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use sayso_model::{
-    Actor, HistoryEntry, Preview, Question, Request, RequestDetail, State, Subject, Timestamp,
+    Actor, HistoryEntry, Machine, Preview, Question, Request, RequestDetail, State, Subject, Timestamp,
     text::{short_id, visible_line},
 };
 
@@ -27,6 +27,15 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
     lines.iter().map(line).collect()
 }
 
+fn machine_name(machine: &Machine) -> String {
+    format!("{}{}", machine.name, if machine.reachable { "" } else { " (unreachable)" })
+}
+
+/// These names, after that of the machine if it is another.
+pub fn on_machine<'a>(machine: &Option<Machine>, names: impl IntoIterator<Item = &'a String>) -> String {
+    machine.iter().map(machine_name).chain(names.into_iter().cloned()).collect::<Vec<_>>().join(" · ")
+}
+
 /// An open command is never cut, since it can be allowed from what this shows.
 pub fn requests(requests: &[Request], empty: &str) -> String {
     let row = |Request { row, body, .. }: &Request| {
@@ -34,7 +43,7 @@ pub fn requests(requests: &[Request], empty: &str) -> String {
             short_id(&row.id).to_owned(),
             row.state.to_string(),
             row.risk.map_or_else(|| row.subject_kind.to_string(), |risk| risk.to_string()),
-            row.project.iter().chain([&row.asker]).cloned().collect::<Vec<_>>().join(" · "),
+            on_machine(&row.machine, row.project.iter().chain([&row.asker])),
             if row.state == State::Open { body.subject.describe(row.cwd.as_deref()) } else { row.summary.clone() },
         ]
     };
@@ -56,6 +65,7 @@ pub fn detail(RequestDetail { request, history }: &RequestDetail) -> String {
         ("Request", Some(row.id.clone())),
         ("State", Some(state)),
         ("Risk", row.risk.map(|risk| risk.to_string())),
+        ("Machine", row.machine.as_ref().map(machine_name)),
         ("From", Some(row.asker.clone())),
         ("Session", row.session_title.clone().or(row.session_id.clone())),
         ("Folder", row.cwd.clone()),
@@ -75,7 +85,7 @@ pub fn detail(RequestDetail { request, history }: &RequestDetail) -> String {
         let _ = writeln!(out, "{:<10} {} {}", reason.risk, visible_line(&reason.text), visible_line(detail));
     }
     out.extend(body.preview.as_ref().map(preview));
-    if row.state == State::Open {
+    if row.state == State::Open && !body.choices.is_empty() {
         let labels: Vec<&str> = body.choices.iter().map(|choice| choice.label.as_str()).collect();
         let _ = writeln!(out, "\nTakes: {}. See `sayso reply --help`.", labels.join(", "));
     }

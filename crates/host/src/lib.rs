@@ -57,6 +57,7 @@ pub struct Options {
 pub struct Host {
     inbox: Inbox,
     server: JoinHandle<()>,
+    linking: JoinHandle<()>,
     desk: Arc<Desk>,
     upkeep: JoinSet<()>,
     stop_serving: CancellationToken,
@@ -83,6 +84,7 @@ impl Host {
             user_home: std::env::home_dir().unwrap_or_default(),
             agents: sayso_agents::SUPPORTED.iter().map(|agent| (agent.adapter)()).collect(),
             judge: Some(features.judge.clone()),
+            mirrors: Some(features.link.clone()),
             actions: actions::all(&options, &features),
             managed_files: ManagedFiles::of_this_system(),
             grace: GRACE,
@@ -91,12 +93,14 @@ impl Host {
         let stop_serving = CancellationToken::new();
         let server = tokio::spawn(server::serve(Listener::bind(home)?, inbox.clone(), stop_serving.clone()));
         tracing::info!(version = env!("CARGO_PKG_VERSION"), role = ?options.role, "started");
-        let Features { phone, desk, app_wants_it, .. } = features;
+        let Features { phone, link, desk, app_wants_it, .. } = features;
+        let linking = sayso_link::Service { link, inbox: inbox.clone(), store: store.clone() };
+        let linking = tokio::spawn(linking.run(stop_serving.clone()));
         let mut upkeep = JoinSet::new();
         upkeep.spawn(sayso_phone::Service::start(phone, inbox.clone(), store).await.run());
         upkeep.spawn(upkeep::hooks::follow(inbox.clone(), options.clone()));
         upkeep.spawn(upkeep::updates::follow(inbox.clone()));
-        Ok(Self { inbox, server, desk, upkeep, stop_serving, app_wants_it, _ownership: ownership })
+        Ok(Self { inbox, server, linking, desk, upkeep, stop_serving, app_wants_it, _ownership: ownership })
     }
 
     pub fn inbox(&self) -> &Inbox {
@@ -117,7 +121,7 @@ impl Host {
     pub async fn stop(mut self) {
         self.upkeep.shutdown().await;
         self.stop_serving.cancel();
-        let _ = self.server.await;
+        let _ = tokio::join!(self.server, self.linking);
         self.inbox.close().await;
         tracing::info!("stopped");
     }

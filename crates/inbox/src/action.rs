@@ -4,7 +4,7 @@
 use std::{collections::BTreeMap, pin::Pin, sync::Arc};
 
 use sayso_model::{
-    Caller, Change, Effect, Error, ErrorCode, Policy, Preview, Result, Session, Surface, Topic,
+    Caller, Change, Effect, Error, ErrorCode, Policy, Preview, Result, Session, ShareLevel, Surface, Topic,
     typescript::Declarations,
 };
 use sayso_store::Store;
@@ -14,7 +14,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
-use crate::{Inbox, agent::Agent, sessions::unknown_session};
+use crate::{Inbox, Target, agent::Agent, sessions::unknown_session};
 
 type Pending<T> = Pin<Box<dyn Future<Output = Result<T>> + Send>>;
 type Step<T> = Box<dyn Fn(Call, &Value) -> Pending<T> + Send + Sync>;
@@ -46,8 +46,12 @@ impl Call {
         self.inbox.settings()
     }
 
-    /// By key, id or a unique prefix, among those that the caller may see.
+    /// By key, id or a unique prefix, among those that the caller may see. It may be a linked inbox's.
     pub async fn session(&self, name: &str) -> Result<Session> {
+        if let Some(found) = self.inbox.find_mirrored(&self.caller, Target::Session, name).await? {
+            let mirrored = self.mirrored(|mirrors| mirrors.sessions()).into_iter().find(|one| one.key == found.id);
+            return mirrored.ok_or_else(|| unknown_session(name));
+        }
         let session = self.inbox.find_session(&self.caller, Some(name)).await?;
         if !self.caller.sees_session(Some(&session.key)) {
             return Err(unknown_session(name));
@@ -71,7 +75,7 @@ impl Call {
 
     /// For when `requester` has lost its access.
     pub async fn withdraw_proposals_of(&self, requester: &Caller, why: &str) -> Result<()> {
-        self.inbox.withdraw_proposals_of(requester, &self.caller, why).await
+        self.inbox.withdraw_proposals_of(requester, why).await
     }
 
     /// Tells subscribers to read `topic` again. Call it after the commit.
@@ -133,6 +137,9 @@ pub(crate) struct Facts {
     pub reserved_for_people: bool,
     pub recorded: bool,
     pub internal: bool,
+    pub gives_access: bool,
+    pub forwarded_for: Option<Target>,
+    pub shared_from: Option<ShareLevel>,
 }
 
 pub struct Action {
@@ -177,6 +184,9 @@ impl<I: DeserializeOwned + JsonSchema + TS + Send + 'static> ActionSpec<I> {
             reserved_for_people: false,
             recorded: true,
             internal: false,
+            gives_access: false,
+            forwarded_for: None,
+            shared_from: None,
         };
         Self { facts, summary: None, preview: None, asks_when: None }
     }
@@ -210,6 +220,24 @@ impl<I: DeserializeOwned + JsonSchema + TS + Send + 'static> ActionSpec<I> {
     /// It answers, grants or configures. No agent can ever call it, and the person hears of each attempt.
     pub fn reserved_for_people(mut self) -> Self {
         self.facts.reserved_for_people = true;
+        self
+    }
+
+    /// It lets someone else in. It is done at this computer, an agent can at most propose it, and that is high risk.
+    pub fn gives_access(mut self) -> Self {
+        self.facts.gives_access = true;
+        self.only_on(&[Surface::App, Surface::Cli]).for_agents(Policy::Ask)
+    }
+
+    /// If its arguments name a linked inbox's request, session or notice, that inbox carries it out.
+    pub fn forwarded_for(mut self, target: Target) -> Self {
+        self.facts.forwarded_for = Some(target);
+        self
+    }
+
+    /// A friend can call it from this level on, and can call no action without one. It must keep to the caller's scope.
+    pub fn shared_from(mut self, level: ShareLevel) -> Self {
+        self.facts.shared_from = Some(level);
         self
     }
 
@@ -262,6 +290,17 @@ impl<I: DeserializeOwned + JsonSchema + TS + Send + 'static> ActionSpec<I> {
     {
         self.asks_when = Some(step(reason));
         self
+    }
+
+    /// As [`Self::run`], for a feature whose actions share something.
+    pub fn run_with<S, O, F>(self, shared: &Arc<S>, execute: fn(Arc<S>, Call, I) -> F) -> Action
+    where
+        S: Send + Sync + 'static,
+        O: Serialize + TS + 'static,
+        F: Future<Output = Result<O>> + Send + 'static,
+    {
+        let shared = shared.clone();
+        self.run(move |call, input| execute(shared.clone(), call, input))
     }
 
     pub fn run<O, F>(self, execute: impl Fn(Call, I) -> F + Send + Sync + 'static) -> Action

@@ -7,6 +7,7 @@ pub mod agent;
 mod automatic;
 mod changes;
 mod gate;
+mod mirrors;
 mod notices;
 mod policy;
 mod project;
@@ -21,6 +22,7 @@ pub use action::{Action, ActionSpec, Call, NoInput, fingerprint};
 pub use automatic::{Judge, Opinion, Rater, USER_RULES};
 pub use changes::Changes;
 pub use gate::Registry;
+pub use mirrors::{Mirrored, Mirrors, Target};
 pub use notices::notice;
 pub use policy::ManagedFiles;
 pub use project::Project;
@@ -42,6 +44,7 @@ pub struct Config {
     pub user_home: PathBuf,
     pub agents: Vec<Arc<dyn Agent>>,
     pub judge: Option<Arc<dyn Judge>>,
+    pub mirrors: Option<Arc<dyn Mirrors>>,
     /// The features' actions, beside the core's own.
     pub actions: Vec<Action>,
     pub managed_files: ManagedFiles,
@@ -58,6 +61,7 @@ struct Core {
     user_home: PathBuf,
     store: Store,
     agents: Vec<Arc<dyn Agent>>,
+    mirrors: Option<Arc<dyn Mirrors>>,
     registry: Registry,
     preferences: policy::Preferences,
     changes: changes::Publisher,
@@ -80,6 +84,7 @@ impl Inbox {
             user_home: config.user_home,
             store: config.store,
             agents: config.agents,
+            mirrors: config.mirrors,
             changes: changes::Publisher::default(),
             waiters: Default::default(),
             live: Default::default(),

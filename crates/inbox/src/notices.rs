@@ -20,6 +20,7 @@ pub fn notice(kind: NoticeKind, title: &str, body: Option<&str>) -> Notice {
         session_key: None,
         request_id: None,
         created_at: sayso_model::now(),
+        machine: None,
     }
 }
 
@@ -59,6 +60,10 @@ impl Inbox {
     /// Newest first.
     pub(crate) async fn showing_notices(&self) -> Result<Vec<Notice>> {
         Ok(self.storage_fault().into_iter().chain(notices::showing(self.store().reader()).await?).collect())
+    }
+
+    pub(crate) async fn find_notice(&self, prefix: &str) -> Result<Notice> {
+        crate::actions::by_prefix(self.showing_notices().await?, prefix, "notice", |notice| &notice.id)
     }
 
     /// Does nothing if the same notice is still showing.

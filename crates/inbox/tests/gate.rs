@@ -44,6 +44,7 @@ async fn open(folder: &Path) -> Inbox {
         .for_agents(Policy::Ask)
         .run(|_, _: NoInput| async { Ok(Vec::<u8>::new()[0]) });
     let config = Config {
+        mirrors: None,
         store: Store::open(&folder.join("sayso.db")).await.unwrap(),
         data_folder: folder.to_owned(),
         user_home: folder.to_owned(),

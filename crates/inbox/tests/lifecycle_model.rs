@@ -159,6 +159,7 @@ async fn open(folder: &Path, effects: &Effects, grace: Duration) -> Inbox {
         std::future::ready(Ok(()))
     });
     let config = Config {
+        mirrors: None,
         store: Store::open(&folder.join("sayso.db")).await.unwrap(),
         data_folder: folder.join("data"),
         user_home: folder.join("home"),

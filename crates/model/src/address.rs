@@ -104,6 +104,43 @@ impl From<NtfyTopic> for String {
     }
 }
 
+/// What carries a link where no direct path can be found.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Relay {
+    /// The public relays and the lookup service of iroh's makers.
+    Default,
+    None,
+    /// It may be plain HTTP, since all that it carries is encrypted.
+    At(Url),
+}
+
+impl TryFrom<String> for Relay {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let is_plain = |url: &Url| ["http", "https"].contains(&url.scheme()) && url.password().is_none();
+        match text.to_lowercase().as_str() {
+            "default" => Ok(Self::Default),
+            "none" | "off" => Ok(Self::None),
+            _ => Url::parse(&text).ok().filter(is_plain).map(Self::At).ok_or_else(|| {
+                "give default, none, or an address that starts with https:// or http:// and holds no password"
+                    .to_owned()
+            }),
+        }
+    }
+}
+
+impl From<Relay> for String {
+    fn from(relay: Relay) -> Self {
+        match relay {
+            Relay::Default => "default".to_owned(),
+            Relay::None => "none".to_owned(),
+            Relay::At(url) => url.into(),
+        }
+    }
+}
+
 /// No error quotes it, since it may hold a password.
 fn private_url(text: &str) -> Result<Url, String> {
     let url = Url::parse(text).ok().filter(is_private);

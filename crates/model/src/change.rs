@@ -14,6 +14,8 @@ keywords!(Topic {
     Agents = "agents",
     Prompts = "prompts",
     Devices = "devices",
+    /// Machines, friends and shares.
+    Links = "links",
     /// The subscriber fell behind and should read everything again.
     All = "all",
 });

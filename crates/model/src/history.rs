@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Caller, RequestRow, Surface, Timestamp, keyword::keywords};
+use crate::{Caller, PeerIdentity, RequestRow, Surface, Timestamp, keyword::keywords};
 
 keywords!(ActorKind {
     Person = "person",
@@ -17,20 +17,31 @@ keywords!(ActorKind {
 pub struct Actor {
     pub kind: ActorKind,
     pub surface: Option<Surface>,
-    /// "notification", an MCP host's or a device's name, or the id of the rule or grant.
+    /// "notification", the name of an MCP host, a device or a peer, or the id of the rule or grant.
     pub detail: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub peer: Option<PeerIdentity>,
 }
 
 impl Actor {
-    pub const AGENT: Self = Self { kind: ActorKind::Agent, surface: None, detail: None };
-    pub const SYSTEM: Self = Self { kind: ActorKind::System, surface: None, detail: None };
+    pub const AGENT: Self = Self { kind: ActorKind::Agent, surface: None, detail: None, peer: None };
+    pub const SYSTEM: Self = Self { kind: ActorKind::System, surface: None, detail: None, peer: None };
 
     pub fn automatic(kind: ActorKind, id: impl Into<String>) -> Self {
-        Self { kind, surface: None, detail: Some(id.into()) }
+        Self { kind, surface: None, detail: Some(id.into()), peer: None }
     }
 
     /// Completes "It was allowed …". `None` where the rest of the sentence says enough.
     pub fn phrase(&self) -> Option<String> {
+        if let (Some(peer), Some(name)) = (&self.peer, &self.detail) {
+            let id = crate::text::short_id(&peer.id);
+            return Some(if peer.is_friend {
+                format!("by {name} ({id})")
+            } else {
+                format!("from the machine {name} ({id})")
+            });
+        }
         Some(match (self.kind, self.surface) {
             (ActorKind::Person, Some(Surface::Remote)) if self.detail.is_some() => {
                 format!("from the device {}", self.detail.as_deref()?)
@@ -52,6 +63,10 @@ impl From<&Caller> for Actor {
             kind: if caller.surface.is_agent() { ActorKind::Agent } else { ActorKind::Person },
             surface: Some(caller.surface),
             detail: caller.name.clone().or_else(|| caller.from_notification.then(|| "notification".to_owned())),
+            peer: caller
+                .peer
+                .as_ref()
+                .map(|peer| PeerIdentity { id: peer.id.clone(), is_friend: peer.shares.is_some() }),
         }
     }
 }

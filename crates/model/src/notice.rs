@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Risk, Timestamp, keyword::keywords};
+use crate::{Machine, Risk, Timestamp, keyword::keywords};
 
 keywords!(NoticeKind {
     /// From `user.notify`: the requester's own words.
@@ -18,8 +18,12 @@ keywords!(NoticeKind {
     Update = "update",
     /// The hooks of the agent that `source` names are missing or stale. Connecting it again mends them.
     Repair = "repair",
-    /// A device was paired.
+    /// A device was paired, or a machine linked.
     Paired = "paired",
+    /// Someone wants to be a friend, or has accepted. It leads to Friends.
+    Friend = "friend",
+    /// Something happened in a shared session.
+    Shared = "shared",
 });
 
 /// The title of the one crash that the core explains itself, since the agent no longer can.
@@ -43,4 +47,8 @@ pub struct Notice {
     pub session_key: Option<String>,
     pub request_id: Option<String>,
     pub created_at: Timestamp,
+    /// Set if it belongs to a linked inbox.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub machine: Option<Machine>,
 }

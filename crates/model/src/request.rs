@@ -3,8 +3,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    Actor, Caller, Choice, Error, ErrorCode, GrantOffer, HistoryEntry, Notice, Preview, Response, Session, Subject,
-    SubjectKind, Surface, Timestamp, keyword::keywords, text,
+    Actor, Caller, Choice, Error, ErrorCode, GrantOffer, HistoryEntry, Machine, Notice, Preview, Response, Session,
+    Subject, SubjectKind, Surface, Timestamp, keyword::keywords, text,
 };
 
 keywords!(Kind { Permission = "permission", UserAction = "user_action", Approval = "approval" });
@@ -87,6 +87,10 @@ pub struct RequestRow {
     pub cancel_reason: Option<CancelReason>,
     pub decided_at: Option<Timestamp>,
     pub decided_by: Option<Actor>,
+    /// Set if it belongs to a linked inbox.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub machine: Option<Machine>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

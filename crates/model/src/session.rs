@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Timestamp, keyword::keywords};
+use crate::{Machine, Timestamp, keyword::keywords};
 
 keywords!(SessionStatus { Working = "working", Waiting = "waiting", Idle = "idle", Ended = "ended" });
 
@@ -37,6 +37,10 @@ pub struct Session {
     pub process: Option<ProcessId>,
     /// The allowlisted part of the agent's environment, which locates its terminal.
     pub environment: BTreeMap<String, String>,
+    /// Set if it belongs to a linked inbox.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub machine: Option<Machine>,
 }
 
 /// A pid is reused; together with the start time it names one process.

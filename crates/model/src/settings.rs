@@ -3,7 +3,7 @@ use serde_json::{Map, Value};
 use ts_rs::TS;
 
 use crate::{
-    Error, FullPath, ListenAddress, NtfyTopic, Profile, QuietHours, Result, Shortcut, SiteUrl, Timestamp,
+    Error, FullPath, ListenAddress, NtfyTopic, Profile, QuietHours, Relay, Result, Shortcut, SiteUrl, Timestamp,
     keyword::keywords,
 };
 
@@ -125,6 +125,21 @@ pub struct Settings {
     /// ntfy is told what a request is about, and its Allow answers.
     #[serde(rename = "phone.ntfy_details")]
     pub ntfy_details: bool,
+    /// Nothing of linking touches the network without it.
+    #[serde(rename = "link.enabled")]
+    pub link_enabled: bool,
+    #[serde(rename = "link.relay")]
+    #[ts(type = "string")]
+    pub link_relay: Relay,
+    /// What machines and friends call this inbox. Empty is the computer's name.
+    #[serde(rename = "link.name")]
+    pub link_name: String,
+    /// For UDP. With 0, one is picked and kept.
+    #[serde(rename = "link.port")]
+    pub link_port: u16,
+    /// People on the same network can find this inbox by its name.
+    #[serde(rename = "link.visible")]
+    pub link_visible: bool,
     #[serde(rename = "first_run.done")]
     pub first_run_done: bool,
 }
@@ -165,6 +180,11 @@ impl Default for Settings {
             push_after_secs: 60,
             ntfy_url: None,
             ntfy_details: false,
+            link_enabled: false,
+            link_relay: Relay::Default,
+            link_name: String::new(),
+            link_port: 0,
+            link_visible: false,
             first_run_done: false,
         }
     }

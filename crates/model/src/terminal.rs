@@ -36,7 +36,7 @@ pub struct Jump {
     pub folder: Option<String>,
     /// A line for a shell, which changes to the folder first.
     pub resume_command: Option<String>,
-    /// A line for a shell, where the session runs in a tmux or zellij that no terminal shows.
+    /// A line for a shell, where the session runs in a tmux or zellij that no terminal shows, or on another machine.
     pub attach_command: Option<String>,
 }
 

@@ -87,6 +87,17 @@ impl Secrets {
         }
     }
 
+    /// As [`Self::set`], for a key that Sayso has made, where no form offers the person the file instead.
+    pub async fn keep_own_key(&self, store: SecretStore, name: &str, audience: &str, key: &str) -> Result<()> {
+        self.set(store, name, audience, key).await.map_err(|error| match error.code {
+            sayso_model::ErrorCode::Unavailable => Error::unavailable(format!(
+                "Sayso has nowhere to keep its key. {error}. To keep it in a file that only you can read, run \
+                 `sayso config set secrets.store file`"
+            )),
+            _ => error,
+        })
+    }
+
     /// The secret is out of use at once, even if the keyring then fails.
     pub async fn clear(&self, name: &str) -> Result<()> {
         self.file.change(|contents| drop(contents.secrets.remove(name)))?;

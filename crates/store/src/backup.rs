@@ -109,8 +109,11 @@ async fn make_current(db: &SqlitePool) -> Result<Vec<Carried>> {
         let entry = history::NewEntry { at, event: Event::Canceled, actor, note, request_id, action };
         history::append_listed(&mut transaction, &entry, &row.summary, &[&row.summary, &row.asker]).await?;
     }
-    // Likewise, a device may have been revoked since.
-    sqlx::query("DELETE FROM devices").execute(&mut *transaction).await?;
+    // Likewise, whoever could answer then may have been revoked since.
+    for statement in ["DELETE FROM devices", "DELETE FROM shares", "DELETE FROM outbox", "UPDATE peers SET is_desk = 0"]
+    {
+        sqlx::query(statement).execute(&mut *transaction).await?;
+    }
     transaction.commit().await?;
     Ok(files)
 }

@@ -67,5 +67,6 @@ fn read(row: &SqliteRow) -> Result<Notice> {
         session_key: row.try_get("session_key")?,
         request_id: row.try_get("request_id")?,
         created_at: row.time("created_at")?,
+        machine: None,
     })
 }

@@ -43,6 +43,7 @@ pub(crate) fn read_row(row: &SqliteRow) -> Result<RequestRow> {
     let session_id: Option<String> = row.try_get("session_id")?;
     let state = row.word("state")?;
     Ok(RequestRow {
+        machine: None,
         id: row.try_get("id")?,
         kind: row.word("kind")?,
         state,

@@ -28,6 +28,7 @@ fn read(row: &SqliteRow) -> Result<Session> {
     let pid: Option<u32> = row.try_get("pid")?;
     let started: Option<u64> = row.try_get("process_started")?;
     Ok(Session {
+        machine: None,
         key: row.try_get("key")?,
         sample: session_id.starts_with(SAMPLE_SESSION_PREFIX),
         session_id,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::{Arrival, Miss, Variables, jump::Search, program::shell_line, resume::Resumer};
+use crate::{Arrival, Miss, Variables, elsewhere, jump::Search, program::shell_line, resume::Resumer};
 
 /// Both act on this computer's screen.
 const AT_THE_DESK: &[Surface] = &[Surface::App, Surface::Cli];
@@ -38,6 +38,16 @@ struct Named {
 async fn jump(call: Call, input: Named) -> Result<Jump> {
     let session = call.session(&input.session_id).await?;
     let resume_command = resume_words(&call, &session).and_then(|words| line_to_copy(&session, &words));
+    if let Some(machine) = &session.machine {
+        let over_ssh = |line: Option<String>| elsewhere::over_ssh(machine, &line?);
+        return Ok(Jump {
+            reason: Some(elsewhere::reason(machine)),
+            attach_command: over_ssh(elsewhere::way_in(&session).filter(|_| session.status != SessionStatus::Ended)),
+            resume_command: over_ssh(resume_command),
+            folder: session.cwd,
+            ..Jump::default()
+        });
+    }
     let is_shared = |process| call.agent(&session.agent).is_ok_and(|agent| agent.hosts_many_sessions(process));
     let outcome = match session.process {
         _ if session.sample => Err("A sample has no terminal.".into()),
@@ -63,6 +73,10 @@ async fn go_to(pid: u32, session: &Session, reported: Variables) -> Result<Arriv
 
 async fn resume(resumer: Arc<Resumer>, call: Call, input: Named) -> Result<Resumption> {
     let session = call.session(&input.session_id).await?;
+    if session.machine.is_some() {
+        let Jump { reason, folder, resume_command, .. } = jump(call, input).await?;
+        return Ok(Resumption { reason, folder, resume_command, ..Resumption::default() });
+    }
     let words = resume_words(&call, &session).filter(|_| has_ended(&session));
     let outcome = match &words {
         Some(words) => resumer.start(&session, words).await,

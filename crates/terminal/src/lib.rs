@@ -6,6 +6,7 @@
 
 mod actions;
 mod editor;
+mod elsewhere;
 pub mod emulators;
 mod jump;
 pub mod plan;

@@ -40,6 +40,13 @@ pub async fn run(context: &Context) -> Done {
     }
     let devices: Vec<sayso_phone::Device> = context.call("device.list", json!({})).await.unwrap_or_default();
     checks.extend(devices.into_iter().filter_map(|device| Some(check(&device.name, false, device.push_problem?))));
+    if let Ok(link) = context.call::<sayso_link::Status>("link.status", json!({})).await {
+        checks.extend(link.route.map(|route| check("Linking", true, route)));
+        checks.extend(link.problem.map(|problem| check("Linking", false, problem)));
+    }
+    let machines: Vec<sayso_link::LinkedMachine> = context.call("machine.list", json!({})).await.unwrap_or_default();
+    let mirrored = machines.into_iter().filter(|machine| machine.shows_here);
+    checks.extend(mirrored.filter_map(|machine| Some(check(&machine.name, false, machine.problem?))));
     let heard: Vec<AgentInfo> = context.call("agent.list", json!({})).await.unwrap_or_default();
     let command = context.host_options()?.hook_command();
     for agent in SUPPORTED {

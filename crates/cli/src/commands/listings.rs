@@ -24,7 +24,11 @@ pub async fn notices(context: &Context, clear: bool) -> Done {
     let notices: Vec<Notice> = context.call("notice.list", json!({})).await?;
     let row = |notice: &Notice| {
         let body = notice.body.as_ref().map(|body| format!(": {body}")).unwrap_or_default();
-        [time(notice.created_at), notice.source.clone().unwrap_or_default(), format!("{}{body}", notice.title)]
+        [
+            time(notice.created_at),
+            render::on_machine(&notice.machine, &notice.source),
+            format!("{}{body}", notice.title),
+        ]
     };
     context.show(&notices, |notices| table(["WHEN", "FROM", "NOTICE"], notices.iter().map(row), "No notices."));
     // One by one, so that a notice that arrives meanwhile is not cleared unseen.
@@ -37,9 +41,9 @@ pub async fn notices(context: &Context, clear: bool) -> Done {
 pub async fn sessions(context: &Context) -> Done {
     let sessions: Vec<Session> = context.call("session.list", json!({})).await?;
     let row = |session: &Session| {
-        let Session { mode, project, branch, title, .. } = session;
-        let [mode, project, branch, title] =
-            [mode, project, branch, title].map(|cell| cell.clone().unwrap_or_default());
+        let Session { mode, project, branch, title, machine, .. } = session;
+        let [mode, branch, title] = [mode, branch, title].map(|cell| cell.clone().unwrap_or_default());
+        let project = render::on_machine(machine, project);
         let id = short_id(&session.session_id).to_owned();
         [id, session.agent_name.clone(), session.status.to_string(), mode, project, branch, title]
     };

@@ -9,6 +9,7 @@ mod connect;
 mod devices;
 mod doctor;
 mod judge;
+mod linking;
 mod listings;
 mod manuals;
 mod preferences;
@@ -82,6 +83,20 @@ async fn dispatch(context: &Context, command: Command) -> Done {
             actions::perform(context, "grant.revoke", json!({ "id": id }), &Default::default()).await
         }
         Command::Devices { command } => devices::run(context, command).await,
+        Command::Link { code } => linking::link(context, code).await,
+        Command::Machines { command } => linking::machines(context, command).await,
+        Command::Friends { command } => linking::friends(context, command).await,
+        Command::Share(share) => linking::share(context, share).await,
+        Command::Unshare { session, friend } => {
+            actions::perform(
+                context,
+                "session.unshare",
+                json!({ "session_id": session, "friend": friend }),
+                &Default::default(),
+            )
+            .await
+        }
+        Command::Shares => linking::shares(context).await,
         Command::Reply(reply) => reply::run(context, &reply).await,
         Command::Ask { question, options, timeout } => ask::run(context, &question, &options, timeout).await,
         Command::Actions => actions::list(context).await,

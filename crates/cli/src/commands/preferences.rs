@@ -1,7 +1,7 @@
 use sayso_model::{Error, Outcome, SettingsView, text};
 use serde_json::{Value, json};
 
-use super::{actions, devices};
+use super::{actions, devices, linking};
 use crate::{
     arguments::{ConfigCommand, PolicyCommand},
     context::{Context, Done, Stop, tell},
@@ -37,7 +37,8 @@ pub async fn policy(context: &Context, command: PolicyCommand) -> Done {
 }
 
 pub async fn config(context: &Context, command: ConfigCommand) -> Done {
-    let is_about_the_phone = matches!(&command, ConfigCommand::Set { key, .. } if key.starts_with("phone."));
+    let sets = |group: &str| matches!(&command, ConfigCommand::Set { key, .. } if key.starts_with(group));
+    let (is_about_the_phone, is_about_linking) = (sets("phone."), sets("link."));
     let (view, key): (SettingsView, _) = match command {
         ConfigCommand::Get { key } => (context.call("settings.get", json!({})).await?, key),
         ConfigCommand::Set { key, value } => {
@@ -52,6 +53,9 @@ pub async fn config(context: &Context, command: ConfigCommand) -> Done {
         None => context.show(&view.values.to_map(), |all| {
             table(["KEY", "VALUE"], all.iter().map(|(key, value)| [key.clone(), spelled(value)]), "")
         }),
+    }
+    if is_about_linking {
+        linking::tell_the_route(context).await?;
     }
     if is_about_the_phone { devices::ensure_served(context).await } else { Ok(()) }
 }

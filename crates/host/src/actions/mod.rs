@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use sayso_inbox::Action;
 use sayso_judge::ModelJudge;
+use sayso_link::Link;
 use sayso_phone::Phone;
 use sayso_secrets::Secrets;
 use tokio_util::sync::CancellationToken;
@@ -23,6 +24,7 @@ use crate::{
 pub(crate) struct Features {
     pub judge: Arc<ModelJudge>,
     pub phone: Arc<Phone>,
+    pub link: Arc<Link>,
     pub desk: Arc<Desk>,
     pub app_wants_it: CancellationToken,
 }
@@ -33,20 +35,22 @@ impl Features {
         let secrets = Arc::new(Secrets::of(options.home.folder()));
         Self {
             judge: Arc::new(ModelJudge::new(secrets.clone())),
-            phone: Arc::new(Phone::new(secrets)),
+            phone: Arc::new(Phone::new(secrets.clone())),
+            link: Arc::new(Link::new(secrets)),
             desk: Arc::default(),
             app_wants_it: CancellationToken::new(),
         }
     }
 }
 
-pub(crate) fn all(options: &Options, Features { judge, phone, desk, app_wants_it }: &Features) -> Vec<Action> {
+pub(crate) fn all(options: &Options, Features { judge, phone, link, desk, app_wants_it }: &Features) -> Vec<Action> {
     let mut actions = Vec::new();
     actions.extend(agents::actions(options));
     actions.extend(sayso_prompts::actions(sayso_prompts::Places::from_environment()));
     actions.extend(sayso_judge::actions(judge));
     actions.extend(sayso_terminal::actions());
     actions.extend(sayso_phone::actions(phone));
+    actions.extend(sayso_link::actions(link));
     actions.extend(desk::actions(options, desk));
     actions.extend(upkeep::updates::actions(desk));
     actions.push(upkeep::hooks::action(options.clone()));

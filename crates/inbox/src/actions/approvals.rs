@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use sayso_model::{CancelReason, Error, Policy, Progress, Request, Result, State, Subject, Surface};
+use sayso_model::{CancelReason, Error, Policy, Progress, Request, Result, ShareLevel, State, Subject, Surface};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use super::requests::Named;
 use crate::{
-    Action, ActionSpec, Call,
+    Action, ActionSpec, Call, Target,
     gate::Terms,
     requests::{is_own, lifecycle::Decision},
 };
@@ -20,17 +20,23 @@ pub(super) fn actions() -> Vec<Action> {
             .about("Approvals", "The state of a call that you queued, with its result, error or the person's note.")
             .for_agents(Policy::Allow)
             .never_asks()
+            .forwarded_for(Target::Request)
+            .shared_from(ShareLevel::Message)
             .run(get),
         ActionSpec::reads("approval.wait", "Wait for an approval")
             .about("Approvals", "Waits until a call that you queued has run, failed, or been rejected or canceled.")
             .for_agents(Policy::Allow)
             .never_asks()
+            .forwarded_for(Target::Request)
+            .shared_from(ShareLevel::Message)
             .run(wait),
         ActionSpec::writes("approval.cancel", "Withdraw an approval")
             .about("Approvals", "Withdraws a call that you queued and that is still open.")
             .for_agents(Policy::Allow)
             .never_asks()
             .unrecorded()
+            .forwarded_for(Target::Request)
+            .shared_from(ShareLevel::Message)
             .run(cancel),
         ActionSpec::writes("approval.renew", "Propose again")
             .about("Approvals", "Proposes a failed approval afresh, with a preview of its target as it is now.")

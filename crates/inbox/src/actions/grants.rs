@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::{Action, ActionSpec, Call, NoInput};
+use crate::{Action, ActionSpec, Call, NoInput, Target};
 
 pub(super) fn actions() -> Vec<Action> {
     vec![
@@ -20,6 +20,7 @@ pub(super) fn actions() -> Vec<Action> {
                 "What a grant made from this request would have approved in its project's history.",
             )
             .internal()
+            .forwarded_for(Target::Request)
             .run(forecast),
         ActionSpec::writes("rule.always_ask", "Always ask about a request")
             .about(

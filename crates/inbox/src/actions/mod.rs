@@ -35,7 +35,15 @@ pub(crate) fn all() -> Vec<Action> {
     .collect()
 }
 
-fn by_prefix<T>(mut all: Vec<T>, prefix: &str, noun: &str, id: fn(&T) -> &String) -> Result<T> {
+/// Without anything to add, the order stays that of arrival, whatever the clock did meanwhile.
+fn merge<T, Order: Ord>(all: &mut Vec<T>, more: Vec<T>, order: fn(&T) -> Order) {
+    if !more.is_empty() {
+        all.extend(more);
+        all.sort_by_key(order);
+    }
+}
+
+pub(crate) fn by_prefix<T>(mut all: Vec<T>, prefix: &str, noun: &str, id: fn(&T) -> &String) -> Result<T> {
     all.retain(|item| !prefix.is_empty() && id(item).starts_with(&prefix.to_lowercase()));
     if all.len() > 1 {
         return Err(Error::invalid(format!("Several {noun}s start with “{prefix}”. Give more of the id")));

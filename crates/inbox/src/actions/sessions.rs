@@ -1,10 +1,14 @@
-use sayso_model::{Error, Logs, Policy, Preview, Result, Session, Surface, TranscriptPage, text};
+use std::cmp::Reverse;
+
+use sayso_model::{
+    Error, Logs, Policy, Preview, Result, Session, SessionStatus, ShareLevel, Surface, TranscriptPage, text,
+};
 use sayso_store::sessions;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Action, ActionSpec, Call, fingerprint};
+use crate::{Action, ActionSpec, Call, Target, fingerprint};
 
 const LISTED_SESSIONS: u32 = 500;
 const TRANSCRIPT_PAGE: u32 = 100;
@@ -21,22 +25,31 @@ pub(super) fn actions() -> Vec<Action> {
             .summary(|input: &SetTitle| format!("Rename a session to “{}”", text::shorten(&input.title, LONGEST_TITLE)))
             .asks_when(|call, input| is_anothers(call, input.session_id))
             .preview(preview_title)
+            .forwarded_for(Target::Session)
             .run(set_title),
         ActionSpec::writes("session.turn.dismiss", "Clear a finished turn")
             .about("Sessions", "Takes a session off “Your turn” until it finishes its next one.")
             .never_asks()
             .unrecorded()
+            .forwarded_for(Target::Session)
             .run(dismiss_turn),
         ActionSpec::reads("session.list", "List sessions")
             .about("Sessions", "Lists sessions, live ones first. An agent sees only its own.")
             .for_agents(Policy::Allow)
+            .shared_from(ShareLevel::View)
             .run(list),
-        ActionSpec::reads("session.get", "Read a session").about("Sessions", "One session.").run(get),
+        ActionSpec::reads("session.get", "Read a session")
+            .about("Sessions", "One session.")
+            .shared_from(ShareLevel::View)
+            .run(get),
         ActionSpec::reads("session.transcript", "Read a transcript")
             .about("Sessions", "A page of a session's conversation, from the end backwards.")
+            .forwarded_for(Target::Session)
+            .shared_from(ShareLevel::View)
             .run(transcript),
         ActionSpec::reads("session.logs", "Read a session's last output")
             .about("Sessions", "The last of what a session printed or said, as plain text.")
+            .forwarded_for(Target::Session)
             .run(logs),
     ]
 }
@@ -117,11 +130,20 @@ struct List {
 
 async fn list(call: Call, input: List) -> Result<Vec<Session>> {
     let reader = call.store().reader();
-    Ok(match (call.caller.surface.is_agent(), &call.caller.session_key) {
-        (false, _) => sessions::list(reader, input.limit.unwrap_or(LISTED_SESSIONS)).await?,
-        (true, Some(own)) => sessions::named(reader, own).await?,
-        (true, None) => Vec::new(),
-    })
+    let mut listed = Vec::new();
+    if call.caller.surface.is_agent() || call.caller.shares().is_some() {
+        let shared = call.caller.shares().into_iter().flat_map(|shares| shares.keys());
+        for key in call.caller.session_key.iter().chain(shared) {
+            listed.extend(sessions::named(reader, key).await?);
+        }
+        return Ok(listed);
+    }
+    let limit = input.limit.unwrap_or(LISTED_SESSIONS);
+    listed = sessions::list(reader, limit).await?;
+    let order = |session: &Session| (session.status == SessionStatus::Ended, Reverse(session.last_seen_at));
+    super::merge(&mut listed, call.mirrored(|mirrors| mirrors.sessions()), order);
+    listed.truncate(limit as usize);
+    Ok(listed)
 }
 
 #[derive(Deserialize, JsonSchema, TS)]

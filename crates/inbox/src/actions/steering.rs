@@ -1,18 +1,22 @@
-use sayso_model::{Error, Policy, Preview, Result, Steered, text};
+use sayso_model::{Error, Policy, Preview, Result, Session, ShareLevel, Steered, Surface, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use super::sessions::is_anothers;
-use crate::{Action, ActionSpec, Call, sessions::steering::ensure_running};
+use crate::{Action, ActionSpec, Call, Target, sessions::steering::ensure_running};
 
 const LONGEST_MESSAGE: usize = 10_000;
+/// In the agents' own spellings.
+const UNGUARDED_MODES: [&str; 2] = ["bypassPermissions", "yolo"];
 
 pub(super) fn actions() -> Vec<Action> {
     vec![
         ActionSpec::writes("session.stop", "Stop a running agent")
             .about("Sessions", "Ends a session's current turn. The session stays open for its next prompt.")
             .for_agents(Policy::Ask)
+            .on(&[Surface::Remote], Policy::Allow)
+            .forwarded_for(Target::Session)
             .summary(|_: &Stop| "Stop a session's turn".to_owned())
             .asks_when(|call, input| is_anothers(call, input.session_id))
             .preview(|call, input| preview(call, input.session_id, "Ends its current turn.".to_owned()))
@@ -20,10 +24,13 @@ pub(super) fn actions() -> Vec<Action> {
         ActionSpec::writes("session.message.send", "Send a message to an agent")
             .about("Sessions", "Sends a follow-up to a session, and says by which route it went.")
             .for_agents(Policy::Ask)
+            .on(&[Surface::Remote], Policy::Allow)
+            .forwarded_for(Target::Session)
             .summary(|input: &Send| format!("Send a session the message “{}”", input.text))
-            .asks_when(|call, input| is_anothers(call, input.session_id))
+            .shared_from(ShareLevel::Message)
+            .asks_when(why_sending_asks)
             .preview(|call, input| async move {
-                let step = format!("Sends it this message: {}", checked(&input.text)?);
+                let step = format!("Sends it this message: {}", message(&call, &input).await?.1);
                 preview(call, input.session_id, step).await
             })
             .run(send),
@@ -60,8 +67,30 @@ async fn stop(call: Call, input: Stop) -> Result<Steered> {
 }
 
 async fn send(call: Call, input: Send) -> Result<Steered> {
+    let (session, text) = message(&call, &input).await?;
+    call.inbox.send_message(&session, &text).await
+}
+
+async fn why_sending_asks(call: Call, input: Send) -> Result<Option<String>> {
+    if call.caller.shares().is_none() {
+        return is_anothers(call, input.session_id).await;
+    }
+    let (session, _) = message(&call, &input).await?;
+    let asks_nobody = session.mode.is_some_and(|mode| UNGUARDED_MODES.contains(&mode.as_str()));
+    Ok(asks_nobody.then(|| "This session runs its tools without asking, so a friend's message asks first.".to_owned()))
+}
+
+async fn message(call: &Call, input: &Send) -> Result<(Session, String)> {
     let session = call.inbox.find_session(&call.caller, input.session_id.as_deref()).await?;
-    call.inbox.send_message(&session, &checked(&input.text)?).await
+    let text = checked(&input.text)?;
+    match (call.caller.shares(), &call.caller.name) {
+        (None, _) => Ok((session, text)),
+        // A message that began with `!` or `/` would be a command to the agent's own prompt.
+        (Some(shares), Some(friend)) if shares.get(&session.key) >= Some(&ShareLevel::Message) => {
+            Ok((session, format!("From {friend}: {text}")))
+        }
+        _ => Err(Error::refused("This session is not shared for messages")),
+    }
 }
 
 /// The text may end up as keystrokes, where a control character would act instead of being read.

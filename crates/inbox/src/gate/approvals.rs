@@ -78,6 +78,7 @@ impl Inbox {
         request.row.expires_at = terms.approval_deadline_secs.map(|seconds| draft::after(&request, seconds));
         request.row.risk = Some(match action.facts.effect {
             _ if action.facts.reserved_for_people || preview.files.iter().any(|file| file.executable) => Risk::High,
+            _ if action.facts.gives_access => Risk::High,
             Effect::Destroys => Risk::High,
             Effect::Writes => Risk::Medium,
             Effect::Reads => Risk::Low,
@@ -113,7 +114,13 @@ impl Inbox {
             Error::new(sayso_model::ErrorCode::Changed, message)
         })?;
         call.ensure_as_previewed(&now, None)?;
-        (action.execute)(call, &request.body.input).await
+        let args = &request.body.input;
+        match self.mirrored_target(&call, action, args).await? {
+            Some(about) => {
+                super::result_of(action.facts.id, self.forward(&call.caller, action, &about, args.clone()).await?)
+            }
+            None => (action.execute)(call, args).await,
+        }
     }
 
     /// The call behind an approval request, unless its action has been switched off since.
@@ -122,7 +129,7 @@ impl Inbox {
             return Err(Error::invalid("That is not an approval request"));
         };
         let action = self.0.registry.resolve(name)?;
-        let ruling = self.rules().ruling(&action.facts, caller.surface);
+        let ruling = self.rules().ruling_for(&action.facts, caller);
         if ruling.policy == Policy::Disabled {
             return Err(Error::refused(format!("It was switched off while it waited. {}", ruling.reason)));
         }

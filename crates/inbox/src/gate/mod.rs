@@ -8,13 +8,15 @@ mod registry;
 
 pub(crate) use approvals::{Approvals, Terms};
 pub use registry::Registry;
-use sayso_model::{Actor, Caller, Change, Error, Event, NoticeKind, Outcome, Policy, Preview, Result, Topic};
+use sayso_model::{
+    Actor, Caller, Change, Error, Event, NoticeKind, Outcome, Policy, Preview, RequestRow, Result, Topic,
+};
 use sayso_store::{Durability, history};
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Action, Call, Inbox, notices, requests::draft};
+use crate::{Action, Call, Inbox, Mirrored, notices, requests::draft};
 
 impl Inbox {
     /// Resolves the alias, validates, looks up the policy, and then runs, queues or refuses the call.
@@ -39,17 +41,12 @@ impl Inbox {
 
     /// For a caller that needs the result now: anything but `executed` is an error.
     pub async fn call<T: DeserializeOwned>(&self, caller: &Caller, action: &str, args: Value) -> Result<T> {
-        match self.invoke(caller, action, args).await? {
-            Outcome::Executed { result } => Ok(serde_json::from_value(result)?),
-            Outcome::Queued { .. } => Err(Error::refused(format!("{action} waits for approval in the inbox"))),
-            Outcome::Disabled { reason } => Err(Error::refused(reason)),
-        }
+        Ok(serde_json::from_value(result_of(action, self.invoke(caller, action, args).await?)?)?)
     }
 
     async fn pass(&self, call: Call, name: &str, mut args: Value) -> Result<Outcome> {
         let action = self.0.registry.resolve(name)?;
-        let surface = call.caller.surface;
-        let ruling = self.rules().ruling(&action.facts, surface);
+        let ruling = self.rules().ruling_for(&action.facts, &call.caller);
         // Before validation, so that an agent's attempt is reported even if its arguments are wrong.
         if ruling.policy == Policy::Disabled {
             self.report_attempt(&call.caller, action).await?;
@@ -57,16 +54,20 @@ impl Inbox {
         }
         let terms = Terms::take_from(&mut args)?;
         let summary = (action.summary)(&args)?;
+        let mirrored = self.mirrored_target(&call, action, &args).await?;
         let why_it_asks = match (ruling.policy, &action.asks_when) {
             (Policy::Ask, _) => Some(ruling.reason),
-            (_, Some(asks_when)) => asks_when(call.clone(), &args).await?,
+            (_, Some(asks_when)) if mirrored.is_none() => asks_when(call.clone(), &args).await?,
             _ => None,
         };
         if let Some(why_it_asks) = why_it_asks {
             let id = self.propose(call, action, args, why_it_asks, terms).await?;
             return Ok(Outcome::Queued { id });
         }
-        let actor = Actor::from(&call.caller);
+        if let Some(about) = mirrored {
+            return self.forward(&call.caller, action, &about, args).await;
+        }
+        let (actor, surface) = (Actor::from(&call.caller), call.caller.surface);
         let result = (action.execute)(call, &args).await?;
         if action.facts.recorded {
             tracing::info!(action = action.facts.id, %surface, "performed");
@@ -75,10 +76,28 @@ impl Inbox {
         Ok(Outcome::Executed { result })
     }
 
+    /// The owner keeps the record. This inbox notes what its own person did there.
+    async fn forward(&self, caller: &Caller, action: &Action, about: &Mirrored, args: Value) -> Result<Outcome> {
+        let mirrors = self.mirrors_for(caller).ok_or_else(|| Error::unavailable("Linking is off"))?;
+        let (id, mut summary) = (action.facts.id, (action.summary)(&args)?);
+        let outcome = mirrors.forward(about, caller, id, args).await?;
+        if let Outcome::Executed { result } = &outcome {
+            let answered = (id == "request.answer").then(|| RequestRow::deserialize(result).ok()).flatten();
+            if let Some(row) = &answered {
+                summary = format!("{} ({})", about.label, row.fate());
+            }
+            if answered.is_some() || action.facts.recorded {
+                self.record(Event::Performed, &caller.into(), action, &format!("{}: {summary}", about.machine.name))
+                    .await;
+            }
+        }
+        Ok(outcome)
+    }
+
     /// Fails as the gate would if the action is off for this caller.
     pub(crate) async fn ensure_enabled(&self, caller: &Caller, name: &str) -> Result<&Action> {
         let action = self.0.registry.resolve(name)?;
-        let ruling = self.rules().ruling(&action.facts, caller.surface);
+        let ruling = self.rules().ruling_for(&action.facts, caller);
         if ruling.policy == Policy::Disabled {
             self.report_attempt(caller, action).await?;
             return Err(Error::refused(ruling.reason));
@@ -87,6 +106,10 @@ impl Inbox {
     }
 
     pub(crate) async fn preview(&self, call: Call, action: &Action, args: &Value) -> Result<Preview> {
+        if let Some(Mirrored { machine, id, label, .. }) = self.mirrored_target(&call, action, args).await? {
+            let targets = vec![format!("{}: {label}", machine.name)];
+            return Ok(Preview { targets, fingerprint: Some(id), ..Preview::default() });
+        }
         match &action.preview {
             Some(preview) => preview(call, args).await,
             None => (action.summary)(args).map(|_| Preview::default()),
@@ -120,5 +143,13 @@ impl Inbox {
             Ok(()) => self.publish(Change::of(Topic::History)),
             Err(error) => tracing::error!(%error, action = id, "could not record an action"),
         }
+    }
+}
+
+fn result_of(action: &str, outcome: Outcome) -> Result<Value> {
+    match outcome {
+        Outcome::Executed { result } => Ok(result),
+        Outcome::Queued { .. } => Err(Error::refused(format!("{action} waits for approval in the inbox"))),
+        Outcome::Disabled { reason } => Err(Error::refused(reason)),
     }
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use sayso_model::{Effect, Policy, PolicyCell, Surface};
+use sayso_model::{Caller, Effect, Policy, PolicyCell, ShareLevel, Surface};
 
 use super::managed::Managed;
 use crate::action::Facts;
@@ -29,6 +29,8 @@ pub(crate) fn possible_policies(action: &Facts, surface: Surface) -> (&'static [
         (&[Policy::Disabled], format!("An agent can never use {id}: only a person answers, grants or configures."))
     } else if !action.defaults.contains_key(&surface) {
         (&[Policy::Disabled], format!("{id} is never available from {label}."))
+    } else if surface.is_agent() && action.gives_access {
+        (&[Policy::Ask, Policy::Disabled], format!("An agent can at most propose {id}, since it lets someone in."))
     } else if action.internal {
         (&[Policy::Allow], format!("{id} is part of how Sayso works, and has no policy."))
     } else if surface == Surface::App && action.always_in_app {
@@ -77,6 +79,21 @@ impl Rules {
 
     pub fn cells(&self, action: &Facts) -> Vec<PolicyCell> {
         Surface::ALL.iter().map(|surface| self.cell(action, *surface)).collect()
+    }
+
+    /// The policy of the caller's surface, narrowed for a call from a linked inbox.
+    pub fn ruling_for(&self, action: &Facts, caller: &Caller) -> Ruling {
+        let is_shared = |shares: &BTreeMap<_, ShareLevel>| {
+            action.shared_from.is_some_and(|least| shares.values().any(|level| *level >= least))
+        };
+        let reason = if caller.peer.is_some() && caller.origin().is_agent() {
+            "An agent gains nothing on another machine.".to_owned()
+        } else if caller.shares().is_some_and(|shares| !is_shared(shares)) {
+            format!("What is shared with you does not include {}.", action.id)
+        } else {
+            return self.ruling(action, caller.surface);
+        };
+        Ruling { policy: Policy::Disabled, reason }
     }
 
     pub fn ruling(&self, action: &Facts, surface: Surface) -> Ruling {

@@ -1,7 +1,8 @@
 //! A person's answer: whether it fits the request, and whether it may be given from where it comes.
 
 use sayso_model::{
-    Caller, Choice, Error, Kind, Question, Request, Response, ResponseKind, Result, Risk, State, Subject, Surface,
+    Caller, Choice, Error, Kind, NO_GRANTS_FOR_FRIENDS, Question, Request, Response, ResponseKind, Result, Risk,
+    ShareLevel, State, Subject, Surface,
 };
 
 use super::{lifecycle::Decision, secrets};
@@ -129,9 +130,20 @@ fn check_authority(
     in_batch: bool,
 ) -> Result<()> {
     let row = &request.row;
-    if row.kind == Kind::Approval && caller.surface != Surface::App && row.surface == Some(caller.surface) {
-        let surface = caller.surface.label();
-        return Err(Error::refused(format!("This was proposed from {surface}, so decide it in the Sayso app")));
+    let proposed_from = row.surface.filter(|surface| [caller.surface, caller.origin()].contains(surface));
+    if let Some(surface) = proposed_from.filter(|surface| row.kind == Kind::Approval && *surface != Surface::App) {
+        return Err(Error::refused(format!(
+            "This was proposed from {}, so decide it in the Sayso app",
+            surface.label()
+        )));
+    }
+    if let Some(shares) = caller.shares() {
+        let level = row.session_key.as_ref().and_then(|key| shares.get(key)).unwrap_or(&ShareLevel::View);
+        let remembers = matches!(response, Response::Approve { remember: Some(_), .. });
+        let kept = request.kept_from_friend(*level).or_else(|| request.choice_kept_from_friend(choice));
+        if let Some(why) = kept.or(remembers.then_some(NO_GRANTS_FOR_FRIENDS)) {
+            return Err(Error::refused(why));
+        }
     }
     let is_high_risk = row.risk == Some(Risk::High);
     let may_allow =
@@ -139,7 +151,7 @@ fn check_authority(
     if in_batch && is_high_risk && may_allow {
         return Err(Error::refused("A batch never allows high risk. Answer it by itself"));
     }
-    let sees_only_a_summary = caller.from_notification || caller.surface == Surface::Voice;
+    let sees_only_a_summary = caller.from_notification || caller.origin() == Surface::Voice;
     let needs_the_whole_request = is_high_risk || !row.summary_shows_all() || choice.confirm;
     if may_allow && sees_only_a_summary && needs_the_whole_request {
         return Err(Error::refused("Open the request to allow it: a summary does not show enough"));

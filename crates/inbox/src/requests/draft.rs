@@ -47,6 +47,7 @@ pub(crate) fn new(id: String, subject: Subject, input: Value, asker: String, ses
         cancel_reason: None,
         decided_at: None,
         decided_by: None,
+        machine: None,
     };
     let body = RequestBody {
         subject,

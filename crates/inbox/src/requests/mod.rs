@@ -12,7 +12,7 @@ mod recovery;
 mod secrets;
 pub(crate) mod waiting;
 
-use sayso_model::{Caller, CancelReason, Error, Request, Result};
+use sayso_model::{Actor, Caller, CancelReason, Error, Kind, Request, RequestRow, Result};
 use sayso_store::requests;
 
 use self::lifecycle::Decision;
@@ -29,24 +29,34 @@ impl Inbox {
             return Err(Error::invalid("The request's id is empty"));
         }
         let mut found = requests::starting_with(self.store().reader(), &prefix.trim().to_lowercase()).await?;
-        if found.len() > 1 {
+        if found.len() > 1 && caller.shares().is_none() {
             return Err(Error::invalid(format!("Several requests start with “{prefix}”. Give more of the id")));
         }
-        let is_visible =
-            |request: &Request| is_own(caller, request) || caller.sees_session(request.row.session_key.as_deref());
-        found.pop().filter(is_visible).ok_or_else(|| unknown(prefix))
+        let last = found.pop();
+        let is_the_one = |request: &Request| found.is_empty() && is_visible(caller, request);
+        last.filter(is_the_one).ok_or_else(|| unknown(prefix))
     }
 
-    pub(crate) async fn withdraw_proposals_of(&self, requester: &Caller, by: &Caller, why: &str) -> Result<()> {
+    /// For when `requester` has lost its access.
+    pub async fn withdraw_proposals_of(&self, requester: &Caller, why: &str) -> Result<()> {
         let open = requests::open_rows(self.store().reader()).await?;
         for row in open.iter().filter(|row| row.surface == Some(requester.surface)) {
             let request = self.request(&row.id).await?;
             if is_own(requester, &request) {
-                self.settle(&request, &Decision::cancel(CancelReason::Withdrawn, by.into(), why)).await?;
+                self.settle(&request, &Decision::cancel(CancelReason::Withdrawn, Actor::SYSTEM, why)).await?;
             }
         }
         Ok(())
     }
+}
+
+pub(crate) fn is_visible(caller: &Caller, request: &Request) -> bool {
+    is_own(caller, request) || is_in_scope(caller, &request.row)
+}
+
+/// An approval is about the owner's Sayso, even if a shared session proposed it.
+pub(crate) fn is_in_scope(caller: &Caller, row: &RequestRow) -> bool {
+    caller.sees_session(row.session_key.as_deref()) && (row.kind != Kind::Approval || caller.shares().is_none())
 }
 
 pub(crate) fn is_own(caller: &Caller, request: &Request) -> bool {

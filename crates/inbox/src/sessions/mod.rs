@@ -67,6 +67,8 @@ impl Inbox {
         let name = name.map(str::trim).filter(|name| !name.is_empty()).or(caller.session_key.as_deref());
         let name = name.ok_or_else(|| Error::invalid("Wrong arguments: `session_id` is missing"))?;
         let mut found = sessions::named(self.store().reader(), name).await?;
+        // An agent may propose something for another session. A friend does not learn that there is one.
+        found.retain(|session| caller.shares().is_none_or(|shares| shares.contains_key(&session.key)));
         if found.is_empty() {
             found = sessions::starting_with(self.store().reader(), name).await?;
             found.retain(|session| caller.sees_session(Some(&session.key)));
@@ -85,6 +87,7 @@ impl Inbox {
         };
         let name = match (&session, &caller.name, caller.surface) {
             (Some(session), ..) => session.agent_name.clone(),
+            (_, Some(name), _) if caller.peer.is_some() => format!("{name} (linked)"),
             // The name is the host's own claim, and must not make it pass for an agent's session.
             (_, Some(name), _)
                 if self.0.agents.iter().any(|agent| name.to_lowercase().contains(&agent.name().to_lowercase())) =>

@@ -203,6 +203,7 @@ impl Inbox {
 fn first_seen(key: String, agent: &dyn Agent, facts: &SessionFacts) -> Session {
     let now = sayso_model::now();
     Session {
+        machine: None,
         key,
         session_id: facts.session_id.clone(),
         agent: agent.id().to_owned(),

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{AREA, AT_THE_DESK, ON_THE_DEVICE, calling_device, declare, site};
+use super::{AREA, AT_THE_DESK, ON_THE_DEVICE, calling_device, site};
 use crate::{
     Phone, lock,
     stored::devices::{self, Paired},
@@ -18,48 +18,33 @@ use crate::{
 
 pub(super) fn actions(phone: &Arc<Phone>) -> Vec<Action> {
     vec![
-        declare(
-            // Its result is a secret, and that of a queued call would be stored.
-            ActionSpec::writes("device.pair", "Pair a device")
-                .about(AREA, "Makes a one-time code with which a phone can pair. It ends the code made before.")
-                .only_on(AT_THE_DESK)
-                .reserved_for_people()
-                .never_asks(),
-            phone,
-            pair,
-        ),
-        declare(
-            ActionSpec::reads("device.list", "List devices")
-                .about(AREA, "The paired devices, with their last use.")
-                .only_on(AT_THE_DESK),
-            phone,
-            list,
-        ),
-        declare(
-            ActionSpec::writes("device.revoke", "Revoke a device")
-                .about(
-                    AREA,
-                    "Ends a device's pairing, its open connections, its notifications and what it has proposed.",
-                )
-                .only_on(AT_THE_DESK)
-                .reserved_for_people()
-                .always_in_app()
-                .summary(|input: &Named| format!("Revoke the device {}", text::short_id(&input.id)))
-                .preview(preview_revoking),
-            phone,
-            revoke,
-        ),
-        declare(
-            ActionSpec::writes("device.leave", "Unpair this device")
-                .about(AREA, "A device ends its own pairing.")
-                .only_on(ON_THE_DEVICE)
-                .never_asks(),
-            phone,
-            |phone, call, _: NoInput| async move {
+        // Its result is a secret, and that of a queued call would be stored.
+        ActionSpec::writes("device.pair", "Pair a device")
+            .about(AREA, "Makes a one-time code with which a phone can pair. It ends the code made before.")
+            .only_on(AT_THE_DESK)
+            .reserved_for_people()
+            .never_asks()
+            .run_with(phone, pair),
+        ActionSpec::reads("device.list", "List devices")
+            .about(AREA, "The paired devices, with their last use.")
+            .only_on(AT_THE_DESK)
+            .run_with(phone, list),
+        ActionSpec::writes("device.revoke", "Revoke a device")
+            .about(AREA, "Ends a device's pairing, its open connections, its notifications and what it has proposed.")
+            .only_on(AT_THE_DESK)
+            .reserved_for_people()
+            .always_in_app()
+            .summary(|input: &Named| format!("Revoke the device {}", text::short_id(&input.id)))
+            .preview(preview_revoking)
+            .run_with(phone, revoke),
+        ActionSpec::writes("device.leave", "Unpair this device")
+            .about(AREA, "A device ends its own pairing.")
+            .only_on(ON_THE_DEVICE)
+            .never_asks()
+            .run_with(phone, |phone, call, _: NoInput| async move {
                 let device = find(&call, calling_device(&call)?).await?;
                 remove(&phone, call, device).await
-            },
-        ),
+            }),
     ]
 }
 

@@ -5,11 +5,8 @@ pub mod status;
 
 use std::sync::Arc;
 
-use sayso_inbox::{Action, ActionSpec, Call};
+use sayso_inbox::{Action, Call};
 use sayso_model::{Error, Result, Surface};
-use schemars::JsonSchema;
-use serde::{Serialize, de::DeserializeOwned};
-use ts_rs::TS;
 
 use crate::{Phone, server::Site};
 
@@ -22,16 +19,6 @@ pub fn actions(phone: &Arc<Phone>) -> Vec<Action> {
         .into_iter()
         .flatten()
         .collect()
-}
-
-fn declare<I, O, F>(spec: ActionSpec<I>, phone: &Arc<Phone>, run: fn(Arc<Phone>, Call, I) -> F) -> Action
-where
-    I: DeserializeOwned + JsonSchema + TS + Send + 'static,
-    O: Serialize + TS + 'static,
-    F: Future<Output = Result<O>> + Send + 'static,
-{
-    let phone = phone.clone();
-    spec.run(move |call, input| run(phone.clone(), call, input))
 }
 
 fn calling_device(call: &Call) -> Result<&str> {

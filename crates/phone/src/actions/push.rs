@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
 
-use super::{AREA, AT_THE_DESK, ON_THE_DEVICE, calling_device, declare, site};
+use super::{AREA, AT_THE_DESK, ON_THE_DEVICE, calling_device, site};
 use crate::{
     Phone,
     push::{Message, Subscription, Target},
@@ -21,49 +21,34 @@ use crate::{
 
 pub(super) fn actions(phone: &Arc<Phone>) -> Vec<Action> {
     vec![
-        declare(
-            ActionSpec::reads("push.status", "Read this device's subscription")
-                .about(AREA, "The key to subscribe with, and where this device's notifications go.")
-                .only_on(ON_THE_DEVICE),
-            phone,
-            status,
-        ),
-        declare(
-            ActionSpec::writes("push.subscribe", "Switch this device's notifications")
-                .about(AREA, "Sets or ends the calling device's Web Push subscription.")
-                .only_on(ON_THE_DEVICE)
-                .never_asks()
-                .unrecorded(),
-            phone,
-            subscribe,
-        ),
-        declare(
-            ActionSpec::writes("push.test", "Send a test push")
-                .about(AREA, "Pushes a test to every subscribed device and to ntfy. A device reaches only itself.")
-                .only_on(&[Surface::App, Surface::Cli, Surface::Remote])
-                .never_asks()
-                .unrecorded(),
-            phone,
-            test,
-        ),
+        ActionSpec::reads("push.status", "Read this device's subscription")
+            .about(AREA, "The key to subscribe with, and where this device's notifications go.")
+            .only_on(ON_THE_DEVICE)
+            .run_with(phone, status),
+        ActionSpec::writes("push.subscribe", "Switch this device's notifications")
+            .about(AREA, "Sets or ends the calling device's Web Push subscription.")
+            .only_on(ON_THE_DEVICE)
+            .never_asks()
+            .unrecorded()
+            .run_with(phone, subscribe),
+        ActionSpec::writes("push.test", "Send a test push")
+            .about(AREA, "Pushes a test to every subscribed device and to ntfy. A device reaches only itself.")
+            .only_on(&[Surface::App, Surface::Cli, Surface::Remote])
+            .never_asks()
+            .unrecorded()
+            .run_with(phone, test),
         ActionSpec::writes("push.answer", "Answer with a notification's button")
             .about(AREA, "Uses up a button's token, and passes its answer to request.answer.")
             .only_on(ON_THE_DEVICE)
             .internal()
             .run(answer),
-        declare(
-            // The arguments of a queued call would be stored.
-            ActionSpec::writes("ntfy.token.set", "Set the token for ntfy")
-                .about(
-                    AREA,
-                    "Keeps an access token for the present ntfy server, or removes it. It is sent to no other.",
-                )
-                .only_on(AT_THE_DESK)
-                .reserved_for_people()
-                .never_asks(),
-            phone,
-            set_ntfy_token,
-        ),
+        // The arguments of a queued call would be stored.
+        ActionSpec::writes("ntfy.token.set", "Set the token for ntfy")
+            .about(AREA, "Keeps an access token for the present ntfy server, or removes it. It is sent to no other.")
+            .only_on(AT_THE_DESK)
+            .reserved_for_people()
+            .never_asks()
+            .run_with(phone, set_ntfy_token),
     ]
 }
 

@@ -188,8 +188,9 @@ impl Courier {
         let mut transaction = self.context.store.begin(Durability::Process).await?;
         for id in request_ids {
             pushes::forget(&mut transaction, id, self.target.device_id()).await?;
-            if let Some(folded) = folded {
-                pushes::note(&mut transaction, id, self.target.device_id(), folded).await?;
+            match folded {
+                Some(folded) => pushes::note(&mut transaction, id, self.target.device_id(), folded).await?,
+                None => pushes::forget_tokens(&mut transaction, id, self.target.device_id()).await?,
             }
         }
         Ok(transaction.commit().await?)

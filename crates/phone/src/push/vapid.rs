@@ -41,13 +41,7 @@ impl Vapid {
                 return Ok::<_, Error>(key);
             }
             let made = EcdsaKeyPair::generate_pkcs8(&ALGORITHM, &SystemRandom::new()).map_err(unusable)?;
-            self.secrets.set(store, NAME, AUDIENCE, &encode(&made)).await.map_err(|error| match error.code {
-                ErrorCode::Unavailable => Error::unavailable(format!(
-                    "Push needs a key. {error}. To keep it in a file that only you can read, run \
-                     `sayso config set secrets.store file`"
-                )),
-                _ => error,
-            })?;
+            self.secrets.keep_own_key(store, NAME, AUDIENCE, &encode(&made)).await?;
             parse(made.as_ref())
         });
         Ok(encode(key.await?.public_key()))

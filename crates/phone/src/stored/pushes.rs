@@ -28,6 +28,12 @@ pub async fn forget(db: &mut SqliteConnection, request_id: &str, device_id: Opti
     Ok(())
 }
 
+pub async fn forget_tokens(db: &mut SqliteConnection, request_id: &str, device_id: Option<&str>) -> Result<()> {
+    let delete = sqlx::query("DELETE FROM push_tokens WHERE request_id = ? AND device_id IS ?");
+    delete.bind(request_id).bind(device_id).execute(db).await?;
+    Ok(())
+}
+
 /// With the tokens, so that the buttons which are out there stop working.
 pub async fn forget_all(db: &mut SqliteConnection, device_id: Option<&str>) -> Result<()> {
     sqlx::query("DELETE FROM pushes WHERE device_id IS ?").bind(device_id).execute(&mut *db).await?;

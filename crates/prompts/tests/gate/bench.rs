@@ -35,6 +35,7 @@ impl Bench {
         }
         let store = Store::open(&root.join("sayso.db")).await.unwrap();
         let config = Config {
+            mirrors: None,
             store: store.clone(),
             data_folder: root.clone(),
             user_home: root.join("home"),

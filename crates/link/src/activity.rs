@@ -1,0 +1,197 @@
+//! What happens in shared sessions, told to their owner and to the friends who have them.
+
+use std::{collections::HashMap, time::Duration};
+
+use sayso_inbox::{fingerprint, notice};
+use sayso_model::{
+    ActorKind, Caller, CancelReason, ErrorCode, Kind, Notice, NoticeKind, Request, RequestRow, Result, Session,
+    SessionStatus, ShareLevel, State, Timestamp, Topic, now, redaction::redact, text,
+};
+use sayso_store::{Durability, notices};
+use serde_json::json;
+use sqlx::SqliteConnection;
+
+use crate::{
+    mirror::local_key,
+    service::Context,
+    stored::{
+        outbox,
+        peers::{self, Known},
+        shares::{self, Share},
+    },
+    wire::{Activity, Answerer, Letter},
+};
+
+const GATHER: Duration = Duration::from_millis(100);
+const LONGEST_LABEL: usize = 120;
+
+/// The notice for a friend's letter.
+pub fn told_by(owner: &Known, session_key: &str, label: &str, activity: &Activity) -> Notice {
+    let (name, label) = (&owner.name, text::shorten(label, LONGEST_LABEL));
+    let (title, body) = match activity {
+        Activity::Shared { level } => {
+            let rights = match level {
+                ShareLevel::View => "You can view it.",
+                ShareLevel::Message => "You can view it and send it messages.",
+                ShareLevel::Answer => "You can view it, send it messages and answer its requests.",
+            };
+            (format!("{name} shared a session with you: {label}"), Some(rights))
+        }
+        Activity::Waiting { summary } => (format!("Waiting for {name}: {summary}"), Some(label.as_str())),
+        Activity::Answered { summary, by, was_rejected } => {
+            let by = match by {
+                Answerer::Owner => Some(name.as_str()),
+                Answerer::You => None,
+                Answerer::Friend(other) => Some(other.as_str()),
+            };
+            (answered(by, *was_rejected, summary), Some(label.as_str()))
+        }
+        Activity::Ended => (format!("{name} no longer shares {label}"), None),
+    };
+    let session_key = (!matches!(activity, Activity::Ended)).then(|| local_key(&owner.id, session_key));
+    Notice { source: Some(name.clone()), session_key, ..notice(NoticeKind::Shared, &title, body) }
+}
+
+/// `None` is the reader.
+fn answered(by: Option<&str>, was_rejected: bool, summary: &str) -> String {
+    match (by, was_rejected) {
+        (Some(name), false) => format!("Answered by {name}: {summary}"),
+        (Some(name), true) => format!("Denied by {name}: {summary}"),
+        (None, false) => format!("You answered: {summary}"),
+        (None, true) => format!("You denied: {summary}"),
+    }
+}
+
+fn letter(share: &Share, activity: Activity) -> Letter {
+    Letter::Activity { session_key: share.session_key.clone(), label: redact(&share.label).value, activity }
+}
+
+async fn tell_owner(db: &mut SqliteConnection, share: &Share, title: &str, request_id: Option<&str>) -> Result<()> {
+    let (source, session_key) = (Some(share.friend_name.clone()), Some(share.session_key.clone()));
+    let told = notice(NoticeKind::Shared, title, request_id.map(|_| share.label.as_str()));
+    notices::insert(db, &Notice { source, session_key, request_id: request_id.map(str::to_owned), ..told }).await?;
+    Ok(())
+}
+
+pub async fn begin(db: &mut SqliteConnection, share: &Share) -> Result<()> {
+    shares::save(db, share).await?;
+    outbox::add_new(db, &share.friend_id, &letter(share, Activity::Shared { level: share.level })).await?;
+    tell_owner(db, share, &format!("Shared with {}: {}", share.friend_name, share.label), None).await
+}
+
+pub async fn end(db: &mut SqliteConnection, share: &Share) -> Result<()> {
+    if shares::remove(db, share).await? {
+        outbox::add_new(db, &share.friend_id, &letter(share, Activity::Ended)).await?;
+        tell_owner(db, share, &format!("No longer shared with {}: {}", share.friend_name, share.label), None).await?;
+    }
+    Ok(())
+}
+
+pub async fn follow(context: Context) {
+    let (mut changes, mut ties) = (context.inbox.subscribe(&Caller::app()), context.link.ties.subscribe());
+    let mut observer = Observer { context, waiting: HashMap::new() };
+    let matters = |topic| matches!(topic, Topic::Requests | Topic::Sessions | Topic::All);
+    loop {
+        let first_end = observer.review().await.unwrap_or_else(|error| {
+            tracing::warn!(%error, "could not follow the shared sessions");
+            Some(now() + chrono::TimeDelta::minutes(1))
+        });
+        tokio::time::sleep(GATHER).await;
+        tokio::select! {
+            () = async { while !changes.next_batch().await.iter().any(|change| matters(change.topic)) {} }, if first_end.is_some() => {}
+            _ = ties.changed() => {}
+            () = sayso_attention::sleep_until(first_end) => {}
+        }
+    }
+}
+
+struct Observer {
+    context: Context,
+    /// The ids of the open requests that have been told of, by session and friend.
+    waiting: HashMap<(String, String), Vec<String>>,
+}
+
+impl Observer {
+    /// Gives the time at which the first share expires.
+    async fn review(&mut self) -> Result<Option<Timestamp>> {
+        let all = shares::all(self.context.store.reader()).await?;
+        let key = |share: &Share| (share.session_key.clone(), share.friend_id.clone());
+        self.waiting.retain(|known, _| all.iter().any(|share| key(share) == *known));
+        for share in &all {
+            if share.expires_at <= now() || self.has_ended(&share.session_key).await? {
+                self.end(share).await?;
+            } else {
+                let open =
+                    self.tell_what_changed(share, self.waiting.get(&key(share)).map_or(&[], Vec::as_slice)).await?;
+                self.waiting.insert(key(share), open);
+            }
+        }
+        Ok(all.iter().map(|share| share.expires_at).min())
+    }
+
+    async fn read<T: serde::de::DeserializeOwned>(&self, action: &str, args: serde_json::Value) -> Result<T> {
+        self.context.inbox.call(&Caller::app(), action, args).await
+    }
+
+    async fn has_ended(&self, key: &str) -> Result<bool> {
+        match self.read::<Session>("session.get", json!({ "session_id": key })).await {
+            Err(error) if error.code == ErrorCode::NotFound => Ok(true),
+            session => Ok(session?.status == SessionStatus::Ended),
+        }
+    }
+
+    async fn end(&self, share: &Share) -> Result<()> {
+        let mut transaction = self.context.store.begin(Durability::Disk).await?;
+        end(&mut transaction, share).await?;
+        let friend = peers::get(&mut *transaction, &share.friend_id).await?;
+        self.context.commit(transaction).await?;
+        match friend {
+            Some(friend) => self.context.inbox.withdraw_proposals_of(&friend.as_requester(), "The share ended.").await,
+            None => Ok(()),
+        }
+    }
+
+    /// Gives the ids that are open now.
+    async fn tell_what_changed(&self, share: &Share, before: &[String]) -> Result<Vec<String>> {
+        let mut open: Vec<Request> = self.read("request.list", json!({ "session_id": share.session_key })).await?;
+        open.retain(|request| request.row.kind != Kind::Approval && !request.row.judging);
+        for id in before.iter().filter(|id| open.iter().all(|request| request.row.id != **id)) {
+            let row: RequestRow = self.read("request.get", json!({ "id": id })).await?;
+            if let Some(by) = answerer(&row, share) {
+                let (summary, was_rejected) = (redact(&row.summary).value, row.state == State::Rejected);
+                self.tell(share, &row, Activity::Answered { summary, by, was_rejected }).await?;
+            }
+        }
+        // One that the friend can answer is in their inbox itself.
+        for request in open.iter().filter(|request| request.kept_from_friend(share.level).is_some()) {
+            if !before.contains(&request.row.id) {
+                self.tell(share, &request.row, Activity::Waiting { summary: redact(&request.row.summary).value })
+                    .await?;
+            }
+        }
+        Ok(open.into_iter().map(|request| request.row.id).collect())
+    }
+
+    /// The letter's id follows from what it tells, so that telling it again after a restart doubles nothing.
+    async fn tell(&self, share: &Share, row: &RequestRow, activity: Activity) -> Result<()> {
+        let mut transaction = self.context.store.begin(Durability::Process).await?;
+        if let Activity::Answered { by: Answerer::You, was_rejected, .. } = activity {
+            let title = answered(Some(&share.friend_name), was_rejected, &row.summary);
+            tell_owner(&mut transaction, share, &title, Some(&row.id)).await?;
+        }
+        let id = fingerprint([row.id.as_str(), if row.state == State::Open { "open" } else { "settled" }]);
+        outbox::add(&mut transaction, &share.friend_id, &id, &letter(share, activity)).await?;
+        self.context.commit(transaction).await
+    }
+}
+
+/// `None` if nobody answered, as when it expired.
+fn answerer(row: &RequestRow, share: &Share) -> Option<Answerer> {
+    let actor = row.decided_by.as_ref()?;
+    match &actor.peer {
+        Some(peer) if peer.id == share.friend_id => Some(Answerer::You),
+        Some(peer) if peer.is_friend => actor.detail.clone().map(Answerer::Friend),
+        _ if row.cancel_reason == Some(CancelReason::AnsweredElsewhere) => Some(Answerer::Owner),
+        _ => (actor.kind != ActorKind::System && row.cancel_reason.is_none()).then_some(Answerer::Owner),
+    }
+}

@@ -1,0 +1,113 @@
+//! This inbox's connection to one peer: it delivers the outbox, and mirrors what the peer shows it.
+
+use std::time::Duration;
+
+use sayso_model::{Error, ErrorCode, Machine, Result, ShareLevel, Topic};
+use sayso_store::Durability;
+use tokio::{sync::Notify, time::Instant};
+
+use crate::{
+    mirror,
+    network::Conversation,
+    service::Context,
+    stored::{
+        outbox,
+        peers::{self, Known, Role},
+    },
+    wire::Question,
+};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+/// A peer that comes back dials in, which ends the pause. This is for a network that comes back.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+/// A conversation that has lasted this long was a success, however it ended.
+const STEADY: Duration = Duration::from_secs(20);
+
+/// Dials at least once, which tells a peer that mirrors this inbox where it is now.
+pub async fn keep(context: Context, id: String) {
+    let wake = context.link.contacts.with(&id, |contact| contact.wake.clone());
+    let mut pause = FIRST_PAUSE;
+    loop {
+        let mut began = None;
+        let ended = converse(&context, &id, &wake, &mut began).await;
+        let problem = ended.as_ref().err().map(|error| error.message.clone());
+        context.link.contacts.with(&id, |contact| (contact.conversation, contact.problem) = (None, problem));
+        let has_changed = match &ended {
+            Err(error) if error.code == ErrorCode::Refused => context.link.mirrors.keep_only(|other| other != id),
+            _ => context.link.mirrors.lose_sight_of(&id),
+        };
+        context.publish(if has_changed {
+            &[Topic::Links, Topic::Requests, Topic::Sessions, Topic::Notices]
+        } else {
+            &[Topic::Links]
+        });
+        if began.is_some_and(|began| began.elapsed() > STEADY) {
+            pause = FIRST_PAUSE;
+        }
+        tokio::time::sleep(FIRST_PAUSE).await;
+        while !has_a_purpose(&context, &id).await.unwrap_or(true) {
+            wake.notified().await;
+        }
+        if ended.is_err() {
+            let _ = tokio::time::timeout(pause, wake.notified()).await;
+            pause = (pause * 2).min(LONGEST_PAUSE);
+        }
+    }
+}
+
+async fn has_a_purpose(context: &Context, id: &str) -> Result<bool> {
+    let reader = context.store.reader();
+    let is_mirrored = peers::get(reader, id).await?.is_some_and(|peer| peer.mirrored_as().is_some());
+    Ok(is_mirrored || outbox::oldest(reader, id).await?.is_some())
+}
+
+/// Succeeds when there is nothing left to say.
+async fn converse(context: &Context, id: &str, wake: &Notify, began: &mut Option<Instant>) -> Result<()> {
+    let Some(mut peer) = peers::get(context.store.reader(), id).await? else { return Ok(()) };
+    let key = id.parse().map_err(|_| Error::failed("Its key is damaged"))?;
+    let (conversation, card) = context.network.dial(key, &peer.address, peer.is_desk).await?;
+    *began = Some(Instant::now());
+    if let Some(card) = card {
+        peer = peers::note_card(&context.store, id, card).await.unwrap_or(peer);
+    }
+    let held_up = deliver(context, id, &conversation).await?;
+    let Some(role) = peer.mirrored_as() else { return held_up.map_or(Ok(()), Err) };
+    context
+        .link
+        .contacts
+        .with(id, |contact| (contact.conversation, contact.problem) = (Some(conversation.clone()), None));
+    let posting = async {
+        let mut is_held_up = held_up.is_some();
+        loop {
+            tokio::select! {
+                () = wake.notified() => {}
+                () = tokio::time::sleep(LONGEST_PAUSE), if is_held_up => {}
+            }
+            is_held_up = deliver(context, id, &conversation).await?.is_some();
+        }
+    };
+    tokio::select! {
+        ended = mirror::watch(context, &conversation, label(peer, role)) => ended,
+        ended = posting => ended,
+    }
+}
+
+fn label(Known { id, name, login, .. }: Known, role: Role) -> Machine {
+    let share = (role == Role::Friend).then_some(ShareLevel::View);
+    Machine { id, name, reachable: true, login: login.filter(|_| share.is_none()), share }
+}
+
+/// In order. Gives the reason if the peer wants the next letter later.
+async fn deliver(context: &Context, id: &str, conversation: &Conversation) -> Result<Option<Error>> {
+    while let Some((letter_id, letter)) = outbox::oldest(context.store.reader(), id).await? {
+        let reply = conversation.exchange::<()>(&Question::Letter { id: letter_id.clone(), letter }).await?;
+        match reply {
+            Err(error) if !matches!(error.code, ErrorCode::Refused | ErrorCode::Invalid) => return Ok(Some(error)),
+            _ => {}
+        }
+        let mut transaction = context.store.begin(Durability::Process).await?;
+        outbox::remove(&mut transaction, id, &letter_id).await?;
+        context.commit(transaction).await?;
+    }
+    Ok(None)
+}
