@@ -13,6 +13,7 @@ RUFF_VERSION=0.17.8
 ACTIONLINT_VERSION=1.7.12
 CARGO_DENY_VERSION=0.19.0
 NTFY_VERSION=2.21.0
+IROH_RELAY_VERSION=1.4.1
 
 say() { printf '\n==> %s\n' "$*" >&2; }
 
@@ -183,6 +184,16 @@ need_test_phone() {
   need_packages chromium openssl zbar-tools
   local version=$NTFY_VERSION releases=https://github.com/binwiederhier/ntfy/releases/download
   need_program ntfy "$version" "$releases/v$version/ntfy_${version}_linux_$(processor_for_go).tar.gz"
+}
+
+need_test_network() {
+  need_packages iproute2 socat util-linux
+  local folder=$tools/iroh-relay-$IROH_RELAY_VERSION
+  PATH=$folder/bin:$PATH
+  [[ -x $folder/bin/iroh-relay ]] && return
+  say "Building iroh-relay $IROH_RELAY_VERSION into $folder"
+  env -u CARGO_TARGET_DIR CARGO_PROFILE_DEV_DEBUG=false \
+    cargo install iroh-relay --version "=$IROH_RELAY_VERSION" --features server --debug --locked --root "$folder"
 }
 
 # Every debug build names the same packages and targets: another choice would change the features of the

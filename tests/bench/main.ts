@@ -5,6 +5,7 @@ import { Sandbox } from "../harness";
 import { longHistory } from "./history";
 import { hookAgainstCat } from "./hook";
 import { idleServer } from "./idle";
+import { manyMachines } from "./linking";
 import type { Case, Figure } from "./measurement";
 import { hugeTranscripts } from "./transcript";
 import { appInTheTray } from "./tray";
@@ -18,6 +19,7 @@ const CASES: Record<string, Case> = {
   arrival: timeToRow,
   list: manyOpenRequests,
   tray: appInTheTray,
+  linking: manyMachines,
 };
 
 const wanted = process.argv.slice(2);

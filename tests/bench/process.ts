@@ -19,11 +19,11 @@ export function childrenOf(pid: number): number[] {
     .filter((other) => other > 0 && parentOf(other) === pid);
 }
 
-/** The proportional set size of the process and all that it has started, in MiB. */
-export function memoryOf(pid: number): number {
+/** Of the process and all that it has started, in MiB. PSS shrinks as more processes run the same program. */
+export function memoryOf(pid: number, measure: "Pss" | "Rss" = "Pss"): number {
   if (fieldsOfStat(pid)[0] === "Z") return 0;
-  const own = Number(/^Pss:\s+(\d+) kB/m.exec(read(pid, "smaps_rollup"))?.[1]) / 1024;
-  return own + sum(childrenOf(pid).map(memoryOf));
+  const own = Number(new RegExp(`^${measure}:\\s+(\\d+) kB`, "m").exec(read(pid, "smaps_rollup"))?.[1]) / 1024;
+  return own + sum(childrenOf(pid).map((child) => memoryOf(child, measure)));
 }
 
 export function cpuTicksOf(pid: number): number {

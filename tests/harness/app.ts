@@ -18,14 +18,16 @@ export class App {
   ) {}
 
   static async start(desktop: Desktop, args: string[] = [], extraEnv: Record<string, string> = {}): Promise<App> {
-    const inspector = `127.0.0.1:${await freePort()}`;
+    const port = await freePort();
+    const inspector = `127.0.0.1:${port}`;
+    desktop.sandbox.exposePort(port);
     const env = {
       TAURI_WEBVIEW_AUTOMATION: "true",
       WEBKIT_INSPECTOR_SERVER: inspector,
       SAYSO_UI_URL: process.env.SAYSO_UI_URL ?? "",
       ...extraEnv,
     };
-    const app = new App(desktop, desktop.sandbox.start(paths.desktop, args, { env }), inspector);
+    const app = new App(desktop, desktop.sandbox.startOnNetwork(paths.desktop, args, { env }), inspector);
     await new Inbox(desktop.sandbox).ready();
     return app;
   }

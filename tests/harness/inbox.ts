@@ -12,7 +12,7 @@ export class Inbox {
   ) {}
 
   async serve(): Promise<Program> {
-    const server = this.start("serve");
+    const server = this.sandbox.startOnNetwork(this.binary, ["serve"]);
     await server.printed(/^ready/m);
     return server;
   }

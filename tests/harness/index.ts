@@ -10,6 +10,7 @@ export { Dunst } from "./dunst";
 export { decisionOf, FakeSession, permissionRequest } from "./fake-session";
 export { Gemini } from "./gemini";
 export { Inbox } from "./inbox";
+export { type Computer, Lan, RELAY } from "./lan";
 export { bash, Model, tool } from "./model";
 export { OpenCode } from "./opencode";
 export { paths } from "./paths";

@@ -20,6 +20,8 @@ export class Sandbox {
     SHELL: "/bin/bash",
     ...(process.env.SAYSO_PHONE_APP && { SAYSO_PHONE_APP: process.env.SAYSO_PHONE_APP }),
   };
+  /** The command that enters its network namespace, if it has one. */
+  network: string[] = [];
   private readonly programs: Program[] = [];
   private readonly cleanups: (() => unknown)[] = [];
   private readonly witnesses = new Map<string, (file: string) => unknown>();
@@ -46,6 +48,20 @@ export class Sandbox {
     this.programs.push(program);
     this.onClose(() => program.destroy());
     return program;
+  }
+
+  /** For the inbox itself. Hooks and commands reach it through its socket from anywhere. */
+  startOnNetwork(command: string, args: string[], launch?: Launch): Program {
+    const [first = command, ...rest] = [...this.network, command, ...args];
+    return this.start(first, rest, launch);
+  }
+
+  /** Makes a port on the loopback of its network namespace appear on ours. */
+  exposePort(port: number): void {
+    if (this.network.length === 0) return;
+    const socket = join(this.folder, `port-${port}.sock`);
+    this.startOnNetwork("socat", [`UNIX-LISTEN:${socket},fork`, `TCP:127.0.0.1:${port},nodelay`]);
+    this.start("socat", [`TCP-LISTEN:${port},bind=127.0.0.1,fork,reuseaddr,nodelay`, `UNIX-CONNECT:${socket}`]);
   }
 
   /** Runs a program that must succeed, and returns its stdout. */

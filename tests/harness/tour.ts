@@ -89,7 +89,7 @@ export async function tour(window: Window, inbox: Inbox, language: string, inspe
   await stop("first run", ".first-run");
   await overlay("connect", window.activate("button", t("Connect {name}").replace("{name}", "Claude Code")));
 
-  for (const screen of ["Sessions", "History", "Prompts"]) {
+  for (const screen of ["Sessions", "History", "Prompts", "Friends"]) {
     await go(screen);
     await stop(`empty ${screen}`, ".state, .row");
   }
@@ -158,6 +158,7 @@ export async function tour(window: Window, inbox: Inbox, language: string, inspe
   await window.activate("switch", t("Answer from a phone"));
   await stop("phone app", ".text-setting");
   await overlay("pair", click("Pair a device"));
+  await section("Machines");
   await section("Keyboard");
   await section("Actions");
   await overlay("import policies", click("Import"));

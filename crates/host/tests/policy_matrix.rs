@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 const IN_SCRATCH_HOME: &str = "SAYSO_TEST_IN_SCRATCH_HOME";
 /// What no policy may give to an agent. Spelled out here, so that the test does not take the registry's word for it.
-const NEVER_FOR_AGENTS: [&str; 6] =
-    ["request.answer", "device.pair", "policy.set", "policy.update", "policy.import", "settings.set"];
+const NEVER_FOR_AGENTS: [&str; 7] =
+    ["request.answer", "device.pair", "link.invite", "policy.set", "policy.update", "policy.import", "settings.set"];
+const ONLY_PROPOSED_BY_AGENTS: [&str; 4] = ["machine.link", "friend.add", "friend.accept", "session.share"];
 
 #[test]
 fn the_gate_does_what_each_cell_says() {
@@ -56,6 +57,7 @@ async fn check_cell(inbox: &Inbox, action: &ActionInfo, surface: Surface, policy
     assert_eq!(set.is_ok(), cell.options.contains(&policy), "{place}");
     if surface.is_agent() {
         assert!(!NEVER_FOR_AGENTS.contains(&id) || cell.options == [Policy::Disabled], "{place}");
+        assert!(!ONLY_PROPOSED_BY_AGENTS.contains(&id) || !cell.options.contains(&Policy::Allow), "{place}");
         assert!(action.effect != Effect::Destroys || cell.default != Policy::Allow, "{place}");
     }
     if set.is_err() {
@@ -108,6 +110,9 @@ fn arguments(action: &ActionInfo, things: &Value) -> Value {
         "skill.remove" | "skill.get" => json!({ "name": "kept" }),
         "grant.revoke" => json!({ "id": things["grant"] }),
         "device.revoke" => json!({ "id": things["device"] }),
+        "machine.link" => json!({ "code": "LINKCODE" }),
+        "friend.add" | "friend.lookup" => json!({ "code": "FRIENDCODE" }),
+        "machine.unlink" | "friend.accept" | "friend.remove" | "friend.block" => json!({ "id": things["friend"] }),
         "policy.set" => json!({ "policy": "allow" }),
         "autostart.set" => json!({ "enabled": false }),
         _ => json!({}),
@@ -147,15 +152,19 @@ async fn furnish(inbox: &Inbox, home: &Path) -> Value {
     }
     let store = sayso_store::Store::open(&home.join("data/sayso.db")).await.unwrap();
     let mut transaction = store.begin(sayso_store::Durability::Process).await.unwrap();
-    let paired = sqlx::query("INSERT INTO devices VALUES ('device', 'Phone', x'00', 0, 0, NULL)");
-    paired.execute(&mut *transaction).await.unwrap();
+    for statement in [
+        "INSERT INTO devices VALUES ('device', 'Phone', x'00', 0, 0, NULL)",
+        r#"INSERT INTO peers VALUES ('peer', 'Ana', '{"direct": []}', NULL, 1, 0, 'friend', NULL)"#,
+    ] {
+        sqlx::query(statement).execute(&mut *transaction).await.unwrap();
+    }
     transaction.commit().await.unwrap();
     as_app(inbox, "skill.install", json!({ "source": home.join("kept") })).await;
     json!({
         "session_id": "session", "id": "request", "timeout_secs": 0, "days": 1, "since": "2026-01-31T09:00:00Z", "format": "csv", "response": response,
         "grant": as_app(inbox, "grant.list", json!({})).await[0]["id"],
         "action": "session.title.set", "surface": "mcp", "changes": [], "key": "history.days", "value": 30,
-        "device": "device", "agent": "claude-code", "name": "review", "source": home.join("new"),
+        "device": "device", "friend": "Ana", "level": "view", "agent": "claude-code", "name": "review", "source": home.join("new"),
         "path": home.join(".claude/commands/old.md"),
     })
 }

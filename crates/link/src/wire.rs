@@ -144,6 +144,11 @@ pub enum Answerer {
     Friend(String),
 }
 
+/// The question with which a machine's one-time code is used.
+pub fn join_with(code: &str) -> Result<Question> {
+    Ok(Question::Join { secret: data_encoding::HEXLOWER.encode(&crate::code::Code::of_a_machine(code)?.1) })
+}
+
 pub fn frame(message: &impl Serialize) -> Result<Vec<u8>> {
     let json = serde_json::to_vec(message)?;
     if json.len() > LONGEST_FRAME {

@@ -5,8 +5,8 @@ export const askerOf = ({ agent, asker }: RequestRow): Asker => ({ agent, name: 
 
 export const agentOf = ({ agent, agent_name }: Session): Asker => ({ agent, name: agent_name });
 
-/** A session's key starts with its agent's id. */
-export const agentIn = (sessionKey: string | null) => sessionKey?.split(":")[0] ?? null;
+/** A session's key starts with its agent's id, after that of its machine if that is another. */
+export const agentIn = (sessionKey: string | null) => sessionKey?.split(":")[0]?.split("/").at(-1) ?? null;
 
-export const sourceOf = ({ source, session_key }: Notice): Asker | null =>
-  source === null ? null : { agent: agentIn(session_key), name: source };
+export const sourceOf = ({ kind, source, session_key }: Notice): Asker | null =>
+  source === null ? null : { agent: kind === "shared" ? null : agentIn(session_key), name: source };

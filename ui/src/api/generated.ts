@@ -23,9 +23,9 @@ cells: Array<PolicyCell>, };
 
 export type Actor = { kind: ActorKind, surface: Surface | null, 
 /**
- * "notification", an MCP host's or a device's name, or the id of the rule or grant.
+ * "notification", the name of an MCP host, a device or a peer, or the id of the rule or grant.
  */
-detail: string | null, };
+detail: string | null, peer?: PeerIdentity, };
 
 export type ActorKind = "person" | "rule" | "grant" | "judge" | "agent" | "system";
 
@@ -114,13 +114,17 @@ export type Caller = { surface: Surface,
  */
 session_key: string | null, 
 /**
- * What an MCP host calls itself. It is the host's own claim. For a device, the name under which it was paired.
+ * What an MCP host calls itself. It is the host's own claim. For a device or a peer, its name here.
  */
 name: string | null, 
 /**
  * The paired device that a `remote` call comes from.
  */
 device_id?: string, 
+/**
+ * The linked inbox that a `remote` call comes from.
+ */
+peer?: Peer, 
 /**
  * The call is a press on a notification, which shows too little to allow high risk.
  */
@@ -239,6 +243,24 @@ export type FileChange = { path: string, kind: FileChangeKind, executable: boole
 note: string | null, added: number, removed: number, hunks: Array<Array<DiffLine>>, };
 
 export type FileChangeKind = "create" | "modify" | "delete";
+
+export type Friend = { 
+/**
+ * Their public key.
+ */
+id: string, 
+/**
+ * What they called themselves when they asked or were asked.
+ */
+name: string, status: Friendship, fingerprint: string, reachable: boolean, last_seen_at: string | null, 
+/**
+ * Something waits in the outbox for them.
+ */
+undelivered: boolean, problem: string | null, };
+
+export type FriendCode = { code: string, id: string, name: string, fingerprint: string, };
+
+export type Friendship = "sent" | "received" | "friend" | "blocked";
 
 export type FromDevice = { "type": "pair", code: string, name: string, } | { "type": "hello", credential: string, } | { "type": "invoke", 
 /**
@@ -419,7 +441,7 @@ reason: string | null, folder: string | null,
  */
 resume_command: string | null, 
 /**
- * A line for a shell, where the session runs in a tmux or zellij that no terminal shows.
+ * A line for a shell, where the session runs in a tmux or zellij that no terminal shows, or on another machine.
  */
 attach_command: string | null, };
 
@@ -435,6 +457,44 @@ export type Language = "system" | "en" | "zh-CN";
  */
 export type LibraryResult = { name: string, version: number | null, written: Array<string>, removed: Array<string>, };
 
+export type LinkInvitation = { code: string, expires_at: string, };
+
+export type LinkStatus = { enabled: boolean, name: string, 
+/**
+ * The public key.
+ */
+id: string | null, fingerprint: string | null, port: number | null, 
+/**
+ * The relay that it is connected to.
+ */
+relay: string | null, 
+/**
+ * Says in a sentence which relay it uses.
+ */
+route: string | null, 
+/**
+ * Why it is switched on and does not work.
+ */
+problem: string | null, };
+
+export type LinkedMachine = { 
+/**
+ * Its public key.
+ */
+id: string, name: string, fingerprint: string, 
+/**
+ * Its requests come to this inbox.
+ */
+shows_here: boolean, 
+/**
+ * It can read and answer this inbox.
+ */
+answers_here: boolean, reachable: boolean, 
+/**
+ * What goes to it passes through a relay.
+ */
+relayed: boolean, last_seen_at: string | null, problem: string | null, };
+
 /**
  * The last of what a session printed or said.
  */
@@ -443,6 +503,23 @@ export type Logs = { text: string,
  * Where it comes from, as a phrase.
  */
 source: string, };
+
+/**
+ * The other inbox to which a mirrored request, session or notice belongs.
+ */
+export type Machine = { id: string, name: string, 
+/**
+ * While it is not, what it last said is shown, and nothing can be answered.
+ */
+reachable: boolean, 
+/**
+ * Set if it is a friend's.
+ */
+share: ShareLevel | null, 
+/**
+ * What to give to `ssh`.
+ */
+login: string | null, };
 
 /**
  * Something to know. It blocks nobody and is outside the inbox's count.
@@ -459,14 +536,40 @@ risk: Risk | null,
 /**
  * The agent or program that it is about.
  */
-source: string | null, project: string | null, session_key: string | null, request_id: string | null, created_at: string, };
+source: string | null, project: string | null, session_key: string | null, request_id: string | null, created_at: string, 
+/**
+ * Set if it belongs to a linked inbox.
+ */
+machine?: Machine, };
 
-export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused" | "update" | "repair" | "paired";
+export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused" | "update" | "repair" | "paired" | "friend" | "shared";
 
 /**
  * What the gate did with a call.
  */
 export type Outcome = { "status": "executed", result: JsonValue, } | { "status": "queued", id: string, } | { "status": "disabled", reason: string, };
+
+/**
+ * The linked inbox that a call comes from.
+ */
+export type Peer = { 
+/**
+ * Its public key, which the connection has proved.
+ */
+id: string, 
+/**
+ * The surface on which the call was first made, over there.
+ */
+origin: Surface, 
+/**
+ * A friend has only these sessions, by key. One of the person's own machines has `None`.
+ */
+shares: { [key in string]: ShareLevel } | null, };
+
+/**
+ * Names a linked inbox in History.
+ */
+export type PeerIdentity = { id: string, is_friend: boolean, };
 
 export type PhoneStatus = { 
 /**
@@ -727,7 +830,11 @@ sample: boolean, action: string | null,
 /**
  * The surface that proposed an approval or asked a question.
  */
-surface: Surface | null, cancel_reason: CancelReason | null, decided_at: string | null, decided_by: Actor | null, subject: Subject, tool: string | null, 
+surface: Surface | null, cancel_reason: CancelReason | null, decided_at: string | null, decided_by: Actor | null, 
+/**
+ * Set if it belongs to a linked inbox.
+ */
+machine?: Machine, subject: Subject, tool: string | null, 
 /**
  * The tool's input or the action's arguments, as received.
  */
@@ -821,7 +928,11 @@ sample: boolean, action: string | null,
 /**
  * The surface that proposed an approval or asked a question.
  */
-surface: Surface | null, cancel_reason: CancelReason | null, decided_at: string | null, decided_by: Actor | null, subject: Subject, tool: string | null, 
+surface: Surface | null, cancel_reason: CancelReason | null, decided_at: string | null, decided_by: Actor | null, 
+/**
+ * Set if it belongs to a linked inbox.
+ */
+machine?: Machine, subject: Subject, tool: string | null, 
 /**
  * The tool's input or the action's arguments, as received.
  */
@@ -906,7 +1017,11 @@ sample: boolean, action: string | null,
 /**
  * The surface that proposed an approval or asked a question.
  */
-surface: Surface | null, cancel_reason: CancelReason | null, decided_at: string | null, decided_by: Actor | null, };
+surface: Surface | null, cancel_reason: CancelReason | null, decided_at: string | null, decided_by: Actor | null, 
+/**
+ * Set if it belongs to a linked inbox.
+ */
+machine?: Machine, };
 
 export type Response = { "type": "approve", variant?: string, 
 /**
@@ -967,7 +1082,11 @@ turn_ended_at: string | null, started_at: string, last_seen_at: string, transcri
 /**
  * The allowlisted part of the agent's environment, which locates its terminal.
  */
-environment: { [key in string]: string }, };
+environment: { [key in string]: string }, 
+/**
+ * Set if it belongs to a linked inbox.
+ */
+machine?: Machine, };
 
 export type SessionStatus = "working" | "waiting" | "idle" | "ended";
 
@@ -1042,7 +1161,23 @@ export type Settings = { "appearance.theme": Theme, "appearance.language": Langu
 /**
  * ntfy is told what a request is about, and its Allow answers.
  */
-"phone.ntfy_details": boolean, "first_run.done": boolean, };
+"phone.ntfy_details": boolean, 
+/**
+ * Nothing of linking touches the network without it.
+ */
+"link.enabled": boolean, "link.relay": string, 
+/**
+ * What machines and friends call this inbox. Empty is the computer's name.
+ */
+"link.name": string, 
+/**
+ * For UDP. With 0, one is picked and kept.
+ */
+"link.port": number, 
+/**
+ * People on the same network can find this inbox by its name.
+ */
+"link.visible": boolean, "first_run.done": boolean, };
 
 export type SettingsView = { values: Settings, 
 /**
@@ -1057,6 +1192,13 @@ managed_problem: string | null,
  * The folder that the window shows as `~`.
  */
 home: string | null, };
+
+/**
+ * What a friend may do in a shared session. Each level includes those before it.
+ */
+export type ShareLevel = "view" | "message" | "answer";
+
+export type SharedSession = { session_key: string, label: string, friend_id: string, friend_name: string, level: ShareLevel, expires_at: string, };
 
 export type Shell = "posix" | "powershell" | "cmd";
 
@@ -1123,7 +1265,7 @@ now: number,
  */
 credential: string | null, } | { "type": "goodbye", error: ApiError, } | { "type": "outcome", id: number, outcome: Outcome, } | { "type": "error", id: number, error: ApiError, } | { "type": "changes", changes: Array<Change>, } | { "type": "pong", now: number, };
 
-export type Topic = "requests" | "sessions" | "notices" | "history" | "grants" | "settings" | "policies" | "agents" | "prompts" | "devices" | "all";
+export type Topic = "requests" | "sessions" | "notices" | "history" | "grants" | "settings" | "policies" | "agents" | "prompts" | "devices" | "links" | "all";
 
 export type TranscriptEntry = { 
 /**
@@ -1487,6 +1629,50 @@ token: string | null, }; output: null };
  * A time in RFC 3339.
  */
 since: string, }; output: Away };
+  "link.status": { input: Record<symbol, never>; output: LinkStatus };
+  "link.invite": { input: Record<symbol, never>; output: LinkInvitation };
+  "machine.link": { input: { code: string, }; output: LinkedMachine };
+  "machine.list": { input: Record<symbol, never>; output: Array<LinkedMachine> };
+  "machine.unlink": { input: { 
+/**
+ * Its name, its id, or a unique prefix of the id.
+ */
+id: string, }; output: null };
+  "friend.list": { input: Record<symbol, never>; output: Array<Friend> };
+  "friend.code": { input: Record<symbol, never>; output: FriendCode };
+  "friend.lookup": { input: { code: string, }; output: FriendCode };
+  "friend.nearby": { input: Record<symbol, never>; output: Array<FriendCode> };
+  "friend.add": { input: { code: string, }; output: Friend };
+  "friend.accept": { input: { 
+/**
+ * Its name, its id, or a unique prefix of the id.
+ */
+id: string, }; output: Friend };
+  "friend.remove": { input: { 
+/**
+ * Its name, its id, or a unique prefix of the id.
+ */
+id: string, }; output: null };
+  "friend.block": { input: { 
+/**
+ * Its name, its id, or a unique prefix of the id.
+ */
+id: string, }; output: null };
+  "session.share": { input: { 
+/**
+ * A session's agent may leave it out, for its own.
+ */
+session_id?: string, 
+/**
+ * A friend's name, id, or a unique prefix of the id.
+ */
+friend: string, level: ShareLevel, 
+/**
+ * Eight hours unless given, and at most 30 days. It also ends with the session.
+ */
+for_secs?: number, }; output: SharedSession };
+  "session.unshare": { input: { session_id: string, friend: string, }; output: null };
+  "share.list": { input: Record<symbol, never>; output: Array<SharedSession> };
   "desktop.status": { input: Record<symbol, never>; output: DesktopStatus };
   "desktop.report": { input: { report: Report, }; output: null };
   "notification.test": { input: Record<symbol, never>; output: null };

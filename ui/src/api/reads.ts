@@ -18,6 +18,10 @@ const TOPICS: Record<string, Topic[] | undefined> = {
   phone: ["devices", "settings"],
   device: ["devices"],
   push: ["devices"],
+  link: ["links"],
+  machine: ["links"],
+  friend: ["links"],
+  share: ["links"],
   action: ["policies"],
   policy: ["policies"],
   prompt: ["prompts"],
@@ -53,7 +57,9 @@ function concerns(change: Change, query: Query): boolean {
   // A check runs programs, so only the person starts one.
   if (action === "agent.check") return false;
   // Each reading makes a new code, and ends the one on screen.
-  if (action === "device.pair") return false;
+  if (action === "device.pair" || action === "link.invite") return false;
+  // It asks the network, so only the person starts it.
+  if (action === "friend.nearby") return false;
   if (change.topic === "all") return true;
   if (action === "grant.forecast") return change.topic === "requests";
   if (!TOPICS[action.split(".")[0] ?? ""]?.includes(change.topic)) return false;

@@ -1,9 +1,10 @@
-import { Clock, Ellipsis, FileText, Inbox, Layers, type LucideIcon, Settings2 } from "lucide-react";
+import { Clock, Ellipsis, FileText, Inbox, Layers, type LucideIcon, Settings2, Users } from "lucide-react";
 import type { ComponentType } from "react";
 import { onPhone } from "../api/place";
 import { HistoryScreen } from "../history/HistoryScreen";
 import { t } from "../i18n/t";
 import { InboxScreen } from "../inbox/InboxScreen";
+import { FriendsScreen } from "../linking/FriendsScreen";
 import { MoreScreen } from "../phone/MoreScreen";
 import { PromptsScreen } from "../prompts/PromptsScreen";
 import { SessionsScreen } from "../sessions/SessionsScreen";
@@ -28,6 +29,7 @@ export const SCREENS: Screen[] = [
   { id: "sessions", label: t("Sessions"), icon: Layers, keys: "g s", View: SessionsScreen },
   { id: "history", label: t("History"), icon: Clock, keys: "g h", View: HistoryScreen },
   { id: "prompts", label: t("Prompts"), icon: FileText, keys: "g p", View: PromptsScreen, under },
+  ...(onPhone ? [] : [{ id: "friends", label: t("Friends"), icon: Users, keys: "g f", View: FriendsScreen }]),
   { id: "settings", label: t("Settings"), icon: Settings2, keys: "mod+,", View: SettingsScreen, under },
   ...(onPhone ? [{ id: "more", label: t("More"), icon: Ellipsis, keys: "g m", View: MoreScreen }] : []),
 ];

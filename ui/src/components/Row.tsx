@@ -8,6 +8,7 @@ interface Props {
   icon: LucideIcon;
   title: ReactNode;
   sample?: boolean;
+  unreachable?: boolean;
   tag?: string;
   time: ReactNode;
   /** The second line. The first of these stands out. */
@@ -15,7 +16,7 @@ interface Props {
   status?: ReactNode;
 }
 
-export function Row({ icon: Icon, title, sample, tag, time, context, status }: Props) {
+export function Row({ icon: Icon, title, sample, unreachable, tag, time, context, status }: Props) {
   const parts = context.flatMap((part) => (part ? [part] : []));
   return (
     <>
@@ -23,6 +24,7 @@ export function Row({ icon: Icon, title, sample, tag, time, context, status }: P
       <span className="row-line">
         <span className="row-title clip">{title}</span>
         {sample && <span className="tag">{t("Sample")}</span>}
+        {unreachable && <span className="tag">{t("Unreachable")}</span>}
         {tag && <span className="tag">{tag}</span>}
         <span className="row-end">{time}</span>
       </span>

@@ -103,6 +103,9 @@ const TRANSLATORS: { [Name in ActionName]?: (result: Output<Name>) => void } = {
   "push.status": (status) => translate(status, "problem"),
   "push.test": (trials) => translate(trials, "problem"),
   "push.answer": row,
+  "link.status": (status) => translate(status, "route", "problem"),
+  "machine.list": (machines) => translate(machines, "problem"),
+  "friend.list": (friends) => translate(friends, "problem"),
   "cli.link": (linked) => translate(linked, "note"),
   "judge.status": (status) => translate(status, "problem"),
   "asset.list": (found) => {

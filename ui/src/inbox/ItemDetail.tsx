@@ -4,6 +4,7 @@ import { DetailHeader } from "../components/Detail";
 import type { Selection } from "../components/useSelection";
 import { t } from "../i18n/t";
 import { Keys } from "../keys/Keys";
+import { placeOf } from "../linking/machines";
 import { RequestCard } from "../request/RequestCard";
 import { twinCount } from "../request/Twins";
 import { JumpLink } from "../sessions/SessionButtons";
@@ -16,29 +17,31 @@ function pathOf(item: Item | undefined) {
   switch (item?.type) {
     case "request":
       return [
-        item.project,
+        placeOf(item.request.machine, item.project),
         item.members.length > 1 ? twinCount(item.members) : (item.request.session_title ?? item.request.asker),
       ];
     case "turn":
-      return [item.project, sessionTitle(item.session)];
+      return [placeOf(item.session.machine, item.project), sessionTitle(item.session)];
     case "notice":
-      return [item.project, item.notice.source ?? t("Notice")];
+      return [placeOf(item.notice.machine, item.project), item.notice.source ?? t("Notice")];
     default:
       return [t("Request")];
   }
 }
 
-/** Equal requests of several sessions have no one terminal, and a sample has none. */
+/** Equal requests of several sessions have no one terminal, and a sample or a friend's session has none here. */
 function sessionOf(item: Item | undefined): string | null {
   switch (item?.type) {
     case "request": {
-      const { session_key, sample } = item.request;
-      return !sample && item.members.every((member) => member.session_key === session_key) ? session_key : null;
+      const { session_key, sample, machine } = item.request;
+      return !sample && !machine?.share && item.members.every((member) => member.session_key === session_key)
+        ? session_key
+        : null;
     }
     case "turn":
       return item.session.sample ? null : item.session.key;
     default:
-      return item?.notice.session_key ?? null;
+      return item && item.notice.kind !== "shared" ? item.notice.session_key : null;
   }
 }
 

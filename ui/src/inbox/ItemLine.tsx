@@ -6,13 +6,16 @@ import {
   CircleX,
   MessageSquare,
   ShieldX,
+  Share2,
   Smartphone,
+  UserPlus,
   Wrench,
 } from "lucide-react";
 import { agentOf, sourceOf } from "../agents/askers";
 import { RiskMark } from "../components/RiskMark";
 import { Row } from "../components/Row";
 import { t } from "../i18n/t";
+import { isUnreachable } from "../linking/machines";
 import { RequestLine } from "../request/RequestLine";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
@@ -28,6 +31,8 @@ const NOTICE_ICONS = {
   update: CircleArrowUp,
   repair: Wrench,
   paired: Smartphone,
+  friend: UserPlus,
+  shared: Share2,
 };
 
 export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {
@@ -43,7 +48,8 @@ export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {
           title={<AgentText text={opening ?? t("Finished its turn")} line />}
           sample={session.sample}
           time={<Age since={session.turn_ended_at ?? session.last_seen_at} />}
-          context={[session.project, agentOf(session), sessionTitle(session)]}
+          unreachable={isUnreachable(session.machine)}
+          context={[session.machine?.name, session.project, agentOf(session), sessionTitle(session)]}
         />
       );
     }
@@ -54,7 +60,8 @@ export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {
           icon={NOTICE_ICONS[notice.kind]}
           title={<AgentText className="supporting plain-weight" text={notice.title} line />}
           time={<Age since={notice.created_at} />}
-          context={[notice.project, sourceOf(notice)]}
+          unreachable={isUnreachable(notice.machine)}
+          context={[notice.machine?.name, notice.project, sourceOf(notice)]}
           status={notice.risk && <RiskMark risk={notice.risk} />}
         />
       );

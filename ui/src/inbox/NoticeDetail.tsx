@@ -42,8 +42,18 @@ export function NoticeDetail({ notice, deliberate }: { notice: Notice; deliberat
       </DetailBody>
       <footer className="action-bar">
         <div className="buttons">
-          {kind === "paired" && !onPhone && (
-            <Button label={t("Show the devices")} onClick={() => navigate("settings", { section: "devices" })} />
+          {kind === "paired" && !onPhone && !notice.machine && (
+            <>
+              <Button label={t("Show the devices")} onClick={() => navigate("settings", { section: "devices" })} />
+              <Button label={t("Show the machines")} onClick={() => navigate("settings", { section: "machines" })} />
+            </>
+          )}
+          {kind === "friend" && !onPhone && (
+            <Button
+              label={t("Open Friends")}
+              tone="primary"
+              onClick={() => navigate("friends", { name: notice.source ?? "" })}
+            />
           )}
           {kind === "repair" && !onPhone && <RepairButton name={notice.source} />}
           {address && <Button label={t("Copy the address")} tone="primary" onClick={() => void copy(address)} />}

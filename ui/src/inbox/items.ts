@@ -20,6 +20,7 @@ function wordsOf(item: Item): (string | null)[] {
         row.session_title,
         row.branch,
         row.asker,
+        row.machine?.name ?? null,
         row.risk,
         subjectName(row),
       ]);

@@ -48,7 +48,7 @@ function titleOf({ subject, asker, summary, state, preview }: RequestDetail): st
 }
 
 function Heading({ request }: { request: RequestDetail }) {
-  const { risk, state, subject, asker, surface, subagent, expires_at, decided_by } = request;
+  const { risk, state, subject, asker, surface, subagent, expires_at, decided_by, machine } = request;
   const titleNamesAsker = subject.type !== "plan" && subject.type !== "action";
   return (
     <Headline title={titleOf(request)} mark={titleNamesAsker && <AgentMark agent={request.agent} />}>
@@ -71,6 +71,13 @@ function Heading({ request }: { request: RequestDetail }) {
             line
           />
         </span>
+      )}
+      {machine && (
+        <AgentText
+          className="strong"
+          text={machine.share ? t("Shared by {name}", { name: machine.name }) : t("On {name}", { name: machine.name })}
+          line
+        />
       )}
       {request.leaves_sandbox && <span className="risk-medium">{t("Outside the agent’s sandbox")}</span>}
       {subagent && <AgentText text={t("Subagent {subagent}", { subagent })} line />}

@@ -15,7 +15,7 @@ import { GrantDialog } from "./GrantDialog";
 import { PhoneActionBar } from "./PhoneActionBar";
 import { RequestBody } from "./RequestBody";
 import { sharedWith, useSamples } from "./shared";
-import { SeparateBar, TerminalBar } from "./TerminalBar";
+import { SeparateBar, TerminalBar, WithheldBar } from "./TerminalBar";
 import { Twins } from "./Twins";
 import { useAnswer } from "./useAnswer";
 import "./request.css";
@@ -37,6 +37,15 @@ export function RequestCard({ id, ...props }: Props & { id: string }) {
   return <LoadedCard key={id} own={request.data} {...props} />;
 }
 
+function whyWithheld({ machine, choices }: RequestDetail): string | null {
+  if (!machine) return null;
+  if (!machine.reachable)
+    return t("{name} is unreachable, so this cannot be answered now. It may still be waiting there.", {
+      name: machine.name,
+    });
+  return machine.share && choices.length === 0 ? t("Only {name} can answer this.", { name: machine.name }) : null;
+}
+
 function LoadedCard({ own, deliberate, inTranscript, twins, onSeparate }: Props & { own: RequestDetail }) {
   const { details, loading } = useSamples(twins ?? []);
   const request = twins ? sharedWith(own, details) : own;
@@ -45,6 +54,8 @@ function LoadedCard({ own, deliberate, inTranscript, twins, onSeparate }: Props 
   const separable = twins?.some(({ session_key }) => session_key !== own.session_key);
   const { composing, confirming, granting } = answering;
   const open = request.state === "open";
+  const withheld = whyWithheld(request);
+  const takes = open && !withheld;
   const body = (
     <RequestBody request={request} answering={open ? answering : undefined} inTranscript={inTranscript}>
       {twins && <Twins together={answerable} rows={twins} onSeparate={onSeparate} />}
@@ -66,10 +77,11 @@ function LoadedCard({ own, deliberate, inTranscript, twins, onSeparate }: Props 
           )}
         </DetailBody>
       )}
-      {open && composing && <Composer request={request} choice={composing} answering={answering} />}
-      {open && !composing && answerable && <Bar request={request} answering={answering} />}
-      {open && !answerable && separable && <SeparateBar onSeparate={onSeparate} />}
-      {open && !answerable && !separable && <TerminalBar request={request} answering={answering} />}
+      {open && withheld && <WithheldBar why={withheld} />}
+      {takes && composing && <Composer request={request} choice={composing} answering={answering} />}
+      {takes && !composing && answerable && <Bar request={request} answering={answering} />}
+      {takes && !answerable && separable && <SeparateBar onSeparate={onSeparate} />}
+      {takes && !answerable && !separable && <TerminalBar request={request} answering={answering} />}
       {open && granting && <GrantDialog request={request} reach={granting} answering={answering} />}
       {open && confirming && (
         <Confirm

@@ -16,6 +16,7 @@ import type { RequestRow, SubjectKind } from "../api/generated";
 import { RiskMark } from "../components/RiskMark";
 import { Row } from "../components/Row";
 import { t } from "../i18n/t";
+import { isUnreachable } from "../linking/machines";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
 import { subjectName } from "../text/words";
@@ -57,7 +58,7 @@ export function RequestLine({
   twins?: RequestRow[];
   ticked?: boolean;
 }) {
-  const { project, session_title, branch, kind, risk } = request;
+  const { project, session_title, branch, kind, risk, machine } = request;
   const titled = session_title && kind !== "approval" && !twins;
   return (
     <Row
@@ -65,8 +66,10 @@ export function RequestLine({
       tag={twins && twinCount(twins)}
       title={<Summary text={fromRiskyPart(request)} kind={request.subject_kind} />}
       sample={request.sample}
+      unreachable={isUnreachable(machine)}
       time={<Age since={request.created_at} />}
       context={[
+        machine?.name,
         project,
         (twins ?? [request]).map(askerOf),
         titled ? session_title : (request.action ?? branch ?? subjectName(request)),

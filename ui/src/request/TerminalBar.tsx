@@ -69,3 +69,15 @@ export function SeparateBar({ onSeparate }: { onSeparate?: () => void }) {
     </footer>
   );
 }
+
+/** Takes it for a request of a machine that is out of reach, or of a friend who has kept it to themselves. */
+export function WithheldBar({ why }: { why: string }) {
+  useRefusal(why);
+  return (
+    <footer className="action-bar">
+      <p className="hints" role="status">
+        <Consequence text={why} />
+      </p>
+    </footer>
+  );
+}

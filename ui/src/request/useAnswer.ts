@@ -1,6 +1,7 @@
 import { useRef, useState } from "react";
 import type { Choice, Reach, Remember, RequestDetail, RequestRow, Response } from "../api/generated";
 import { onPhone } from "../api/place";
+import { isUnreachable } from "../linking/machines";
 import { answerAll } from "./answerAll";
 import { idOf, questionsOf, responseOf } from "./choices";
 import { useDraft } from "./drafts";
@@ -26,7 +27,7 @@ export function useAnswer(
   const sending = useRef(false);
   const [confirming, setConfirming] = useState<Choice | null>(null);
   const [granting, setGranting] = useState<Reach | null>(null);
-  const ready = armed && !loading && !sent && request.state === "open";
+  const ready = armed && !loading && !sent && request.state === "open" && !isUnreachable(request.machine);
 
   async function send(response: Response | null) {
     if (!ready || !response || sending.current) return;

@@ -28,6 +28,13 @@ function DeliveryLine({ delivery: { state, text } }: { delivery: Delivery }) {
   );
 }
 
+function whyClosed({ status, machine, agent_name }: Session, takesMessages: boolean): string | null {
+  if (status === "ended") return t("This session has ended");
+  if (machine?.share === "view") return t("This session is shared for viewing only");
+  if (machine?.reachable === false) return t("{name} is unreachable", { name: machine.name });
+  return takesMessages ? null : t("{agent} takes no messages from here", { agent: agent_name });
+}
+
 /** `leaves` is for a box that goes away once its message arrives, so that a toast has to tell the result. */
 export function MessageBox({ session, leaves }: { session: Session; leaves?: boolean }) {
   const { key, agent_name } = session;
@@ -36,7 +43,8 @@ export function MessageBox({ session, leaves }: { session: Session; leaves?: boo
   const [picking, setPicking] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
   const ended = session.status === "ended";
-  const closed = ended || ability?.support === "no";
+  const closedBecause = whyClosed(session, ability?.support !== "no");
+  const closed = closedBecause !== null;
   const writable = !closed && delivery?.state !== "sending";
   // What became of a reply says nothing once the agent has finished another turn.
   const outdated = turn !== undefined && session.turn_ended_at !== null && session.turn_ended_at !== turn;
@@ -68,9 +76,6 @@ export function MessageBox({ session, leaves }: { session: Session; leaves?: boo
     if (!event.repeat) void send();
   }
 
-  const closedBecause = ended
-    ? t("This session has ended")
-    : t("{agent} takes no messages from here", { agent: agent_name });
   return (
     <div className="message-box">
       <div className="message-line" onKeyDown={onKeyDown}>
@@ -78,7 +83,7 @@ export function MessageBox({ session, leaves }: { session: Session; leaves?: boo
           <textarea
             ref={field}
             aria-label={t("Message")}
-            placeholder={closed ? closedBecause : t("Message {agent}", { agent: agent_name })}
+            placeholder={closedBecause ?? t("Message {agent}", { agent: agent_name })}
             rows={Math.min(6, text.split("\n").length)}
             readOnly={!writable}
             value={text}
@@ -106,6 +111,7 @@ export function MessageBox({ session, leaves }: { session: Session; leaves?: boo
         <DeliveryLine delivery={delivery} />
       ) : (
         !ended &&
+        session.machine?.share !== "view" &&
         ability?.note && (
           <p className="hints">
             <Consequence text={ability.note} />

@@ -10,6 +10,8 @@ import { Dialog } from "../components/Dialog";
 import { Unread } from "../components/States";
 import { t } from "../i18n/t";
 import { keyName, useKeys } from "../keys/useKeys";
+import { isUnreachable, LEVELS, placeOf } from "../linking/machines";
+import { ShareButton } from "../linking/Sharing";
 import { AgentText } from "../text/AgentText";
 import { Path } from "../text/Path";
 import { describeMode, sessionTitle, STATUSES } from "../text/words";
@@ -20,21 +22,24 @@ import { Transcript } from "./Transcript";
 export function SessionDetail({ sessionKey, request }: { sessionKey: string; request?: string }) {
   const read = useRead("session.get", { session_id: sessionKey });
   const [renaming, setRenaming] = useState(false);
-  useKeys({ r: () => setRenaming(true) });
   const session = read.data;
+  const share = session?.machine?.share;
+  useKeys({ r: share ? undefined : () => setRenaming(true) });
   if (!session) return <Unread read={read} what={t("the session")} />;
 
   const mode = session.mode ? describeMode(session.agent, session.mode) : null;
   return (
     <>
-      <DetailHeader path={[session.project, sessionTitle(session)]}>
-        {!session.sample && <JumpLink sessionKey={session.key} />}
+      <DetailHeader path={[placeOf(session.machine, session.project), sessionTitle(session)]}>
+        {!session.sample && !share && <JumpLink sessionKey={session.key} />}
       </DetailHeader>
       <div className="session-facts">
         <div>
           <p className="dotted">
             <span className="strong">{STATUSES[session.status]}</span>
             <AgentName of={agentOf(session)} />
+            {isUnreachable(session.machine) && <span className="risk-medium">{t("Unreachable")}</span>}
+            {share && <span>{t("Shared with you: {level}", { level: LEVELS[share].label })}</span>}
             {session.unattended && <span>{t("No terminal")}</span>}
             {session.cwd && <Path path={session.cwd} />}
             {session.branch && <AgentText className="code" text={session.branch} line />}
@@ -45,15 +50,18 @@ export function SessionDetail({ sessionKey, request }: { sessionKey: string; req
             </p>
           )}
         </div>
-        <div className="buttons">
-          <Button label={t("Rename")} keys="r" onClick={() => setRenaming(true)} />
-          <LogsButton sessionKey={session.key} />
-          {session.status === "ended" ? (
-            <ResumeButton sessionKey={session.key} />
-          ) : (
-            session.status !== "idle" && <StopButton session={session} />
-          )}
-        </div>
+        {!share && (
+          <div className="buttons">
+            <ShareButton session={session} />
+            <Button label={t("Rename")} keys="r" onClick={() => setRenaming(true)} />
+            <LogsButton sessionKey={session.key} />
+            {session.status === "ended" ? (
+              <ResumeButton sessionKey={session.key} />
+            ) : (
+              session.status !== "idle" && <StopButton session={session} />
+            )}
+          </div>
+        )}
       </div>
       <Transcript sessionKey={sessionKey} wanted={request} />
       <MessageBox session={session} />

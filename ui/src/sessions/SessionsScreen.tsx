@@ -13,6 +13,7 @@ import { SearchField } from "../components/SearchField";
 import { Empty, Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
 import { t } from "../i18n/t";
+import { isUnreachable } from "../linking/machines";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
 import { describeMode, matches, sessionTitle, STATUSES } from "../text/words";
@@ -46,7 +47,8 @@ function SessionLine({ session }: { session: Session }) {
       title={<AgentText text={sessionTitle(session)} line />}
       sample={session.sample}
       time={<Age since={session.last_seen_at} />}
-      context={[session.project, agentOf(session), session.branch]}
+      unreachable={isUnreachable(session.machine)}
+      context={[session.machine?.name, session.project, agentOf(session), session.branch]}
       status={session.mode && <AgentText text={describeMode(session.agent, session.mode).name} line />}
     />
   );
@@ -56,7 +58,9 @@ function Sessions({ sessions, params }: { sessions: Session[]; params: Params })
   const [query, setQuery] = useState("");
   // By start, not by activity: rows that swap places on every tool call cannot be clicked.
   const found = sessions
-    .filter((one) => matches(query, [one.title, one.project, one.branch, one.agent_name, one.session_id]))
+    .filter((one) =>
+      matches(query, [one.title, one.project, one.branch, one.agent_name, one.session_id, one.machine?.name ?? null]),
+    )
     .sort((a, b) => Date.parse(b.started_at) - Date.parse(a.started_at));
   const groups = ORDER.map((status) => {
     const items = found.filter((session) => session.status === status);

@@ -3,6 +3,7 @@ import { onPhone } from "../api/place";
 import type { ScreenProps } from "../app/navigation";
 import { t } from "../i18n/t";
 import { ShortcutList } from "../keys/ShortcutList";
+import { MachinesSection } from "../linking/MachinesSection";
 import { ActionsSection } from "./actions/ActionsSection";
 import { Agents } from "./Agents";
 import { Devices } from "./devices/Devices";
@@ -47,6 +48,12 @@ const AT_THE_DESK: [SettingsSection, ...SettingsSection[]] = [
     View: Notifications,
   },
   { id: "devices", label: t("Devices"), about: t("Answer from a phone when you are away."), View: Devices },
+  {
+    id: "machines",
+    label: t("Machines"),
+    about: t("Bring your servers’ requests to this inbox."),
+    View: MachinesSection,
+  },
   { id: "keyboard", label: t("Keyboard"), about: t("Single keys are off while you type."), View: ShortcutList },
 ];
 

@@ -108,10 +108,11 @@ const PLACES: Record<Surface, string> = {
 };
 
 /** Who did it, and where. */
-export function actorName({ kind, surface, detail }: Actor): string {
+export function actorName({ kind, surface, detail, peer }: Actor): string {
   const placed = (who: string) => (surface ? t("{who}, {place}", { who, place: PLACES[surface] }) : who);
   switch (kind) {
     case "person":
+      if (peer?.is_friend) return `${detail ?? ""} (${peer.id.slice(0, 8)})`;
       if (surface === "remote" && detail) return t("You, on {device}", { device: detail });
       return detail === "notification" ? t("You, on a notification") : placed(t("You"));
     case "agent":

@@ -36,6 +36,10 @@ pub(super) fn actions(link: &Arc<Link>) -> Vec<Action> {
             .about(AREA, "The code with which someone can ask to be your friend.")
             .only_on(AT_THE_DESK)
             .run_with(link, code),
+        ActionSpec::reads("friend.lookup", "Read an invite code")
+            .about(AREA, "The name and the fingerprint in someone's invite code. It asks nobody.")
+            .only_on(AT_THE_DESK)
+            .run(|_, input: Entered| std::future::ready(Code::of_a_friend(&input.code).and_then(FriendCode::try_from))),
         ActionSpec::reads("friend.nearby", "Look for people nearby")
             .about(AREA, "Asks the local network, for three seconds, who has chosen to be visible.")
             .only_on(AT_THE_DESK)

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use data_encoding::HEXLOWER;
 use sayso_inbox::{Action, ActionSpec, Call, NoInput};
 use sayso_model::{Error, Preview, Result, Timestamp, now};
 use sayso_store::Durability;
@@ -18,7 +17,7 @@ use crate::{
         outbox,
         peers::{self, Known, tidy_name},
     },
-    wire::{Card, Letter, Question},
+    wire::{self, Card, Letter},
 };
 
 const AREA: &str = "Machines";
@@ -121,14 +120,14 @@ fn preview_linking(input: &Entered) -> Result<Preview> {
 }
 
 async fn enter(link: Arc<Link>, call: Call, input: Entered) -> Result<LinkedMachine> {
-    let (code, secret) = Code::of_a_machine(&input.code)?;
+    let (code, _) = Code::of_a_machine(&input.code)?;
     let (network, id) = (network(&link, &call).await?, code.id.to_string());
     if id == network.id() {
         return Err(Error::invalid("That is this inbox's own code. Enter it on the other machine"));
     }
     let joining = async {
         let (conversation, _) = network.dial(code.id, &code.address, false).await?;
-        conversation.ask::<Card>(&Question::Join { secret: HEXLOWER.encode(&secret) }).await
+        conversation.ask::<Card>(&wire::join_with(&input.code)?).await
     };
     let name = tidy_name(&code.name);
     let card = joining.await.map_err(|error| Error::new(error.code, format!("Cannot link {name}. {error}")))?;

@@ -76,8 +76,9 @@ impl Mirrors for Link {
             Ok(Err(error)) if error.code == ErrorCode::Invalid => return Err(error),
             _ => {
                 conversation.hang_up();
-                let unknown = "before it replied. It may have got this, and nothing will be sent again";
-                return Err(Error::unavailable(format!("The connection to {name} was lost {unknown}")));
+                return Err(Error::unavailable(format!(
+                    "The connection to {name} was lost before it replied. It may have got this, and nothing will be sent again"
+                )));
             }
         };
         self.take_in(about, action, reply)
