@@ -24,11 +24,19 @@ test("the owner and a friend who answer at the same moment give one decision", a
   for (let round = 0; round < 12; round++) {
     const hook = session.askToRun(`touch round-${round}`);
     const request = await friend.asked(`round-${round}`);
-    const answers = { allow: friend.start("reply", "y", request.id), deny: await sleep(round * 2).then(() => owner.start("reply", "n", request.id)) };
+    const answers = {
+      allow: friend.start("reply", "y", request.id),
+      deny: await sleep(round * 2).then(() => owner.start("reply", "n", request.id)),
+    };
     const { behavior = "deny" } = (await decisionOf(hook)) ?? {};
-    const [winner, loser] = await Promise.all([answers[behavior].ended(), answers[behavior === "allow" ? "deny" : "allow"].ended()]);
+    const [winner, loser] = await Promise.all([
+      answers[behavior].ended(),
+      answers[behavior === "allow" ? "deny" : "allow"].ended(),
+    ]);
     expect([winner.code, loser.code, loser.stderr]).toEqual([0, 1, expect.stringContaining("Too late")]);
-    expect(await decisionsOf(owner, request)).toMatchObject([{ event: behavior === "allow" ? "approved" : "rejected" }]);
+    expect(await decisionsOf(owner, request)).toMatchObject([
+      { event: behavior === "allow" ? "approved" : "rejected" },
+    ]);
   }
 });
 
@@ -52,7 +60,10 @@ test("an answer given in a partition never fires, and afterwards the mirror is w
 
   await server.plug(true);
   await laptop.asked("touch comes");
-  expect((await laptop.requests()).map(({ summary, machine }) => [summary, machine?.reachable])).toEqual([["touch stays", true], ["touch comes", true]]);
+  expect((await laptop.requests()).map(({ summary, machine }) => [summary, machine?.reachable])).toEqual([
+    ["touch stays", true],
+    ["touch comes", true],
+  ]);
   await expect(laptop.cli("reply", "y", goes.id)).rejects.toThrow("already denied");
   await laptop.cli("reply", "n", stays.id);
   expect((await decisionOf(hook))?.behavior).toBe("deny");
@@ -126,7 +137,10 @@ test("a friend request and notices wait in the outbox through a kill, and arrive
   await ana.isTold("Denied by Kim: touch seen");
   await session.report("SessionEnd", { reason: "other" });
   await ana.isTold("no longer shares");
-  expect((await ana.notices()).map(({ title }) => title)).toEqual(["Kim no longer shares Claude Code in tidepool", "Denied by Kim: touch seen"]);
+  expect((await ana.notices()).map(({ title }) => title)).toEqual([
+    "Kim no longer shares Claude Code in tidepool",
+    "Denied by Kim: touch seen",
+  ]);
   await until("the session to go", async () => (await ana.sessions()).length === 0);
 });
 

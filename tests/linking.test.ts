@@ -9,16 +9,25 @@ import { test } from "./harness/test";
 
 async function shoot(window: Window, name: string) {
   for (const theme of ["dark", "light"]) {
-    await window.evaluate(`document.documentElement.dataset.theme = "${theme}"`);
+    await window.evaluate(`document.documentElement.dataset.theme = "${theme}";
+      return Promise.allSettled(document.getAnimations().map(({ finished }) => finished)).then(() => null)`);
     await window.screenshot(join(paths.output, "linking", `${name}-${theme}.png`));
   }
 }
 
 for (const relayed of [false, true]) {
   const way = relayed ? "only through iroh-relay" : "directly";
-  test(`the real Claude Code on a server is answered in the desktop's window and by a friend, ${way}`, async ({ sandbox, desktop, dunst }) => {
+  test(`the real Claude Code on a server is answered in the desktop's window and by a friend, ${way}`, async ({
+    sandbox,
+    desktop,
+    dunst,
+  }) => {
     const lan = await Lan.start(sandbox, { relayed });
-    const [server, friend, laptop] = [await lan.serving("build-1"), await lan.serving("Ana"), await lan.add("laptop", sandbox)];
+    const [server, friend, laptop] = [
+      await lan.serving("build-1"),
+      await lan.serving("Ana"),
+      await lan.add("laptop", sandbox),
+    ];
     const window = await (await App.start(desktop)).window();
     await laptop.switchLinkingOn();
     await window.press("Control+,");
@@ -46,7 +55,12 @@ for (const relayed of [false, true]) {
     await window.click("button", "Allow");
     const [{ id: laptopId } = { id: "" }] = await server.run("machine.list", {});
     const { decided_by } = await server.reaches(first, "executed");
-    expect(decided_by).toEqual({ kind: "person", surface: "remote", detail: "laptop", peer: { id: laptopId, is_friend: false } });
+    expect(decided_by).toEqual({
+      kind: "person",
+      surface: "remote",
+      detail: "laptop",
+      peer: { id: laptopId, is_friend: false },
+    });
     expect(await laptop.cli("history")).toContain("build-1: touch by-the-desk (allowed)");
 
     await friend.befriend(server);
@@ -55,8 +69,14 @@ for (const relayed of [false, true]) {
     await server.cli("share", second.session_id ?? "", "Ana", "--level", "answer");
     expect((await friend.asked("touch by-the-friend")).machine).toMatchObject({ name: "build-1", share: "answer" });
     await friend.cli("reply", "y", second.id);
-    expect((await server.reaches(second, "executed")).decided_by).toMatchObject({ detail: "Ana", peer: { is_friend: true } });
-    expect([server.sandbox.projectHas("by-the-desk"), server.sandbox.projectHas("by-the-friend")]).toEqual([true, true]);
+    expect((await server.reaches(second, "executed")).decided_by).toMatchObject({
+      detail: "Ana",
+      peer: { is_friend: true },
+    });
+    expect([server.sandbox.projectHas("by-the-desk"), server.sandbox.projectHas("by-the-friend")]).toEqual([
+      true,
+      true,
+    ]);
     await window.shows("Answered by Ana: touch by-the-friend");
     await friend.isTold("You answered: touch by-the-friend");
 
@@ -68,13 +88,21 @@ for (const relayed of [false, true]) {
     await claude.model.received("From Ana: !touch as-a-command");
     const jump = await laptop.run("session.jump", { session_id: key });
     expect(jump).toMatchObject({ jumped: false, reason: "It runs on build-1." } satisfies Partial<Jump>);
-    expect(jump.attach_command).toMatch(/^ssh -t \S+ 'tmux -S \S+ attach -t /);
+    expect(jump.attach_command).toMatch(/^ssh -t \S+ ["']tmux -S \S+ attach -t /);
   });
 }
 
-test("an unreachable machine's request says so in the window, and friends are managed on their own screen", async ({ sandbox, desktop }) => {
+test("an unreachable machine's request says so in the window, and friends are managed on their own screen", async ({
+  sandbox,
+  desktop,
+}) => {
   const lan = await Lan.start(sandbox);
-  const [server, ana, bo, laptop] = [await lan.serving("build-1"), await lan.serving("Ana"), await lan.serving("Bo"), await lan.add("Kim", sandbox)];
+  const [server, ana, bo, laptop] = [
+    await lan.serving("build-1"),
+    await lan.serving("Ana"),
+    await lan.serving("Bo"),
+    await lan.add("Kim", sandbox),
+  ];
   const window = await (await App.start(desktop)).window();
   const go = (screen: RegExp) => window.within("navigation", "Screens").click("button", screen);
   await go(/^Friends/);
@@ -137,7 +165,9 @@ test("an unreachable machine's request says so in the window, and friends are ma
   expect((await decisionOf(hook))?.behavior).toBe("deny");
 });
 
-test("“don't ask again”, stop and approvals cross the link, and an agent at the desk gains nothing", async ({ sandbox }) => {
+test("“don't ask again”, stop and approvals cross the link, and an agent at the desk gains nothing", async ({
+  sandbox,
+}) => {
   const lan = await Lan.start(sandbox);
   const [server, laptop] = [await lan.serving("build-1"), await lan.serving("laptop")];
   const code = await server.linkCode();
@@ -152,10 +182,18 @@ test("“don't ask again”, stop and approvals cross the link, and an agent at 
   expect(await laptop.cli("list")).toMatch(/build-1 · tidepool · Claude Code +touch again/);
   const asAgent = (...args: string[]) => laptop.sandbox.start(laptop.binary, args, { env: local.env }).ended();
   expect((await asAgent("list")).stdout).not.toContain("touch again");
-  const attempts = [["reply", "y", asked.id], ["show", asked.id], ["run", "session.stop", "--args", JSON.stringify({ session_id: asked.session_key })], ["link"], ["link", code]];
+  const attempts = [
+    ["reply", "y", asked.id],
+    ["show", asked.id],
+    ["run", "session.stop", "--args", JSON.stringify({ session_id: asked.session_key })],
+    ["link"],
+    ["link", code],
+  ];
   expect(await Promise.all(attempts.map(async (args) => (await asAgent(...args)).code))).toEqual([3, 1, 1, 3, 4]);
   expect((await laptop.asked("Link a machine")).risk).toBe("high");
-  await expect(laptop.cli("policy", "set", "session.share", "session_agent", "allow")).rejects.toThrow("at most propose");
+  await expect(laptop.cli("policy", "set", "session.share", "session_agent", "allow")).rejects.toThrow(
+    "at most propose",
+  );
   expect((await server.requests()).map(({ summary }) => summary)).toEqual(["touch again"]);
 
   await laptop.cli("reply", "y", asked.id.slice(0, 8), "--remember", "session");
@@ -176,7 +214,10 @@ test("“don't ask again”, stop and approvals cross the link, and an agent at 
   const proposal = ["run", "prompt.create", "--args", '{"name": "review", "body": "Text"}'];
   await server.sandbox.start(server.binary, proposal, { env: session.env }).ended();
   await laptop.cli("reply", "y", (await laptop.asked("review")).id);
-  expect([await server.run("prompt.list", {}), await laptop.run("prompt.list", {})]).toMatchObject([[{ name: "review" }], []]);
+  expect([await server.run("prompt.list", {}), await laptop.run("prompt.list", {})]).toMatchObject([
+    [{ name: "review" }],
+    [],
+  ]);
 
   session.askToRun("touch after");
   await laptop.asked("touch after");
@@ -193,7 +234,9 @@ test("nothing touches the network until linking is on, and its key is in the key
   await expect(laptop.cli("link")).rejects.toThrow("Linking is off");
   await expect(laptop.cli("config", "set", "link.relay", "relay.test")).rejects.toThrow("default, none, or an address");
   await laptop.cli("config", "set", "link.relay", "none");
-  await expect(laptop.cli("config", "set", "link.enabled", "true")).rejects.toThrow("sayso config set secrets.store file");
+  await expect(laptop.cli("config", "set", "link.enabled", "true")).rejects.toThrow(
+    "sayso config set secrets.store file",
+  );
   expect(await sockets()).toBe("");
   await laptop.server?.stop();
 

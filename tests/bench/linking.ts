@@ -14,7 +14,10 @@ async function addMachine(lan: Lan, desktop: Computer, number: number): Promise<
   const session = { hook_event_name: "PermissionRequest", session_id: randomUUID(), cwd: machine.sandbox.project };
   for (let index = 0; index < OPEN_ON_EACH; index++) {
     const asked = permissionRequest("Bash", { command: `touch file-${index}` });
-    ensure((await Core.of(machine.sandbox).report("claude-code", { ...session, ...asked })).waits, "A request did not wait");
+    ensure(
+      (await Core.of(machine.sandbox).report("claude-code", { ...session, ...asked })).waits,
+      "A request did not wait",
+    );
   }
   await desktop.link(machine);
 }
@@ -49,6 +52,12 @@ export const manyMachines: Case = async (sandbox) => {
   return (["ms", "mib"] as const).map((key) => {
     const [what, unit] = key === "ms" ? ["catching up", "ms"] : ["the desktop's memory", "MiB"];
     const detail = `${many[key].toFixed(1)} ${unit} / ${few[key].toFixed(1)} ${unit}`;
-    return { name: `${MANY} linked machines against ${FEW}: ${what}`, value: many[key] / few[key], unit: "×", target: MANY / FEW, detail };
+    return {
+      name: `${MANY} linked machines against ${FEW}: ${what}`,
+      value: many[key] / few[key],
+      unit: "×",
+      target: MANY / FEW,
+      detail,
+    };
   });
 };

@@ -22,11 +22,19 @@ export class Lan {
   ) {}
 
   /** With a relay, the computers reach it and not each other. */
-  static async start(sandbox: Sandbox, { relayed = false, binary }: { relayed?: boolean; binary?: string } = {}): Promise<Lan> {
+  static async start(
+    sandbox: Sandbox,
+    { relayed = false, binary }: { relayed?: boolean; binary?: string } = {},
+  ): Promise<Lan> {
     const hub = sandbox.start("unshare", ["--map-root-user", "--net", ...HOLD]);
     await hub.printed(/ready/);
     const lan = new Lan(sandbox, hub, relayed, binary);
-    await lan.ip(hub, "link set lo up", "link add name lan up type bridge mcast_snooping 0", `address add ${HUB}/24 dev lan`);
+    await lan.ip(
+      hub,
+      "link set lo up",
+      "link add name lan up type bridge mcast_snooping 0",
+      `address add ${HUB}/24 dev lan`,
+    );
     if (relayed) await lan.startRelay();
     return lan;
   }
@@ -38,10 +46,18 @@ export class Lan {
     await holder.printed(/ready/);
     const port = `port${number}`;
     await this.ip(this.hub, `link add name ${port} type veth peer name eth0 netns ${String(holder.pid)}`);
-    await this.ip(holder, "link set lo up", `address add 10.77.0.${number}/24 dev eth0`, "link set eth0 up", `route add default via ${HUB}`);
+    await this.ip(
+      holder,
+      "link set lo up",
+      `address add 10.77.0.${number}/24 dev eth0`,
+      "link set eth0 up",
+      `route add default via ${HUB}`,
+    );
     const isolation = this.isRelayed ? [`link set ${port} type bridge_slave isolated on`] : [];
     const plug = (isIn: boolean) =>
-      isIn ? this.ip(this.hub, `link set ${port} master lan up`, ...isolation) : this.ip(this.hub, `link set ${port} nomaster`);
+      isIn
+        ? this.ip(this.hub, `link set ${port} master lan up`, ...isolation)
+        : this.ip(this.hub, `link set ${port} nomaster`);
     await plug(true);
     sandbox.network = enter(holder);
     return new Computer(sandbox, name, this.isRelayed ? RELAY : "none", plug, this.binary);
@@ -71,7 +87,9 @@ export class Lan {
     const config = this.sandbox.write("relay.toml", `http_bind_addr = "${HUB}:3340"\nenable_metrics = false\n`);
     const [nsenter = "", ...into] = enter(this.hub);
     this.sandbox.start(nsenter, [...into, "iroh-relay", "--dev", "--config-path", config]);
-    await until("the relay to listen", async () => (await this.sandbox.run(nsenter, [...into, "ss", "-ltn"])).includes(":3340"));
+    await until("the relay to listen", async () =>
+      (await this.sandbox.run(nsenter, [...into, "ss", "-ltn"])).includes(":3340"),
+    );
   }
 }
 
@@ -94,7 +112,12 @@ export class Computer extends Inbox {
   }
 
   async switchLinkingOn(): Promise<void> {
-    const settings = { "secrets.store": "file", "link.relay": this.relay, "link.name": this.name, "link.enabled": "true" };
+    const settings = {
+      "secrets.store": "file",
+      "link.relay": this.relay,
+      "link.name": this.name,
+      "link.enabled": "true",
+    };
     for (const [key, value] of Object.entries(settings)) await this.cli("config", "set", key, value);
   }
 
@@ -127,7 +150,9 @@ export class Computer extends Inbox {
   }
 
   async isTold(title: string): Promise<void> {
-    await until(`${this.name} to be told “${title}”`, async () => (await this.notices()).some((one) => one.title.includes(title)));
+    await until(`${this.name} to be told “${title}”`, async () =>
+      (await this.notices()).some((one) => one.title.includes(title)),
+    );
   }
 
   async isEmpty(): Promise<void> {

@@ -37,7 +37,7 @@ impl Actor {
         if let (Some(peer), Some(name)) = (&self.peer, &self.detail) {
             let id = crate::text::short_id(&peer.id);
             return Some(if peer.is_friend {
-                format!("by {name} ({id})")
+                format!("by the friend {name} ({id})")
             } else {
                 format!("from the machine {name} ({id})")
             });

@@ -60,7 +60,7 @@ function ThisInbox({ view, status }: { view: SettingsView; status: LinkStatus })
         name="link.port"
         label={t("UDP port")}
         about={t("For a firewall. With 0, Sayso picks one and keeps it.")}
-        unit={status.port ? t("now {port}", { port: String(status.port) }) : ""}
+        unit={status.port === view.values["link.port"] ? "" : String(status.port ?? "")}
         least={0}
         most={65535}
       />

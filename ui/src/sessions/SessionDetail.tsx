@@ -63,7 +63,7 @@ export function SessionDetail({ sessionKey, request }: { sessionKey: string; req
           </div>
         )}
       </div>
-      <Transcript sessionKey={sessionKey} wanted={request} />
+      <Transcript sessionKey={sessionKey} wanted={request} isAFriends={Boolean(share)} />
       <MessageBox session={session} />
       {renaming && <Rename session={session} onClose={() => setRenaming(false)} />}
     </>

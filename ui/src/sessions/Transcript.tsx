@@ -23,7 +23,15 @@ function interleave(entries: TranscriptEntry[], requests: RequestRow[]): (Transc
   return [...lines, ...waiting];
 }
 
-export function Transcript({ sessionKey, wanted }: { sessionKey: string; wanted?: string }) {
+export function Transcript({
+  sessionKey,
+  wanted,
+  isAFriends,
+}: {
+  sessionKey: string;
+  wanted?: string;
+  isAFriends: boolean;
+}) {
   const pages = useInfiniteQuery({
     queryKey: ["session.transcript", { session_id: sessionKey }, "pages"],
     queryFn: ({ pageParam }) => call("session.transcript", { session_id: sessionKey, before: pageParam, limit: PAGE }),
@@ -31,7 +39,10 @@ export function Transcript({ sessionKey, wanted }: { sessionKey: string; wanted?
     getNextPageParam: ({ earlier }) => earlier,
     ...FROM_DISK,
   });
-  const open = (useRead("inbox.get", {}).data?.requests ?? []).filter(({ session_key }) => session_key === sessionKey);
+  const inInbox = useRead("inbox.get", {}).data?.requests ?? [];
+  // What only the friend can answer is not in this inbox.
+  const shared = useRead("request.list", { session_id: sessionKey }, { enabled: isAFriends }).data;
+  const open = shared ?? inInbox.filter(({ session_key }) => session_key === sessionKey);
   // Only one request is unfolded at a time, so it is clear which one the keys answer.
   const selection = useSelection(
     open.map(({ id }) => id),
