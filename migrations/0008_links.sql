@@ -19,6 +19,8 @@ CREATE TABLE shares (
     -- Names the session in notices.
     label       TEXT NOT NULL,
     expires_at  INTEGER NOT NULL,
+    -- Who answered has been told for the decisions up to this time.
+    told_until  INTEGER NOT NULL,
     PRIMARY KEY (session_key, friend_id)
 ) STRICT;
 

@@ -67,6 +67,13 @@ test("an answer given in a partition never fires, and afterwards the mirror is w
   await expect(laptop.cli("reply", "y", goes.id)).rejects.toThrow("already denied");
   await laptop.cli("reply", "n", stays.id);
   expect((await decisionOf(hook))?.behavior).toBe("deny");
+
+  await server.server?.stop();
+  await laptop.server?.stop();
+  await laptop.boot();
+  await laptop.isTold("Cannot see the requests of build-1");
+  await server.boot();
+  await until("the notice to go", async () => (await laptop.notices()).every(({ kind }) => kind !== "unreachable"));
 });
 
 for (const killed of ["server", "laptop"] as const) {

@@ -14,6 +14,9 @@ const IN_SCRATCH_HOME: &str = "SAYSO_TEST_IN_SCRATCH_HOME";
 const NEVER_FOR_AGENTS: [&str; 7] =
     ["request.answer", "device.pair", "link.invite", "policy.set", "policy.update", "policy.import", "settings.set"];
 const ONLY_PROPOSED_BY_AGENTS: [&str; 4] = ["machine.link", "friend.add", "friend.accept", "session.share"];
+/// Linking is off in this test, so nothing is dialled.
+const LINK_CODE: &str = "sayso-link-yqns477rndotvgarm67z7dovzyhwapgisl6yxrzfkiadbgdi4xcqaaqap4aaaaoe7ubacaaaaaaaaaaaaaaaaaaaaaaaaansvabaeqtpafyzyek2crr5swjxqfgs5ywmiqha5c1c";
+const FRIEND_CODE: &str = "sayso-friend-yqns477rndotvgarm67z7dovzyhwapgisl6yxrzfkiadbgdi4xcqaaqap4aaaaoe7ubacaaaaaaaaaaaaaaaaaaaaaaaaansvabaeqtpaa890d";
 
 #[test]
 fn the_gate_does_what_each_cell_says() {
@@ -110,8 +113,8 @@ fn arguments(action: &ActionInfo, things: &Value) -> Value {
         "skill.remove" | "skill.get" => json!({ "name": "kept" }),
         "grant.revoke" => json!({ "id": things["grant"] }),
         "device.revoke" => json!({ "id": things["device"] }),
-        "machine.link" => json!({ "code": "LINKCODE" }),
-        "friend.add" | "friend.lookup" => json!({ "code": "FRIENDCODE" }),
+        "machine.link" => json!({ "code": LINK_CODE }),
+        "friend.add" | "friend.lookup" => json!({ "code": FRIEND_CODE }),
         "machine.unlink" | "friend.accept" | "friend.remove" | "friend.block" => json!({ "id": things["friend"] }),
         "policy.set" => json!({ "policy": "allow" }),
         "autostart.set" => json!({ "enabled": false }),

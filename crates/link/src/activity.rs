@@ -4,10 +4,10 @@ use std::{collections::HashMap, time::Duration};
 
 use sayso_inbox::{fingerprint, notice};
 use sayso_model::{
-    ActorKind, Caller, CancelReason, ErrorCode, Kind, Notice, NoticeKind, Request, RequestRow, Result, Session,
-    SessionStatus, ShareLevel, State, Timestamp, Topic, now, redaction::redact, text,
+    Actor, Caller, ErrorCode, Kind, Notice, NoticeKind, Request, RequestRow, Result, Session, SessionStatus,
+    ShareLevel, State, Timestamp, Topic, now, redaction::redact, text,
 };
-use sayso_store::{Durability, notices};
+use sayso_store::{Durability, notices, requests};
 use serde_json::json;
 use sqlx::SqliteConnection;
 
@@ -23,6 +23,8 @@ use crate::{
 };
 
 const GATHER: Duration = Duration::from_millis(100);
+/// For each friend.
+const MOST_SHOWING: u32 = 10;
 const LONGEST_LABEL: usize = 120;
 
 /// The notice for a friend's letter.
@@ -69,7 +71,13 @@ fn letter(share: &Share, activity: Activity) -> Letter {
 async fn tell_owner(db: &mut SqliteConnection, share: &Share, title: &str, request_id: Option<&str>) -> Result<()> {
     let (source, session_key) = (Some(share.friend_name.clone()), Some(share.session_key.clone()));
     let told = notice(NoticeKind::Shared, title, request_id.map(|_| share.label.as_str()));
-    notices::insert(db, &Notice { source, session_key, request_id: request_id.map(str::to_owned), ..told }).await?;
+    post(db, &Notice { source, session_key, request_id: request_id.map(str::to_owned), ..told }).await
+}
+
+/// A busy session must not push other notices out of view.
+pub async fn post(db: &mut SqliteConnection, notice: &Notice) -> Result<()> {
+    notices::insert(db, notice).await?;
+    notices::dismiss_older(db, notice.kind, notice.source.as_deref().unwrap_or_default(), MOST_SHOWING).await?;
     Ok(())
 }
 
@@ -118,11 +126,17 @@ impl Observer {
         let key = |share: &Share| (share.session_key.clone(), share.friend_id.clone());
         self.waiting.retain(|known, _| all.iter().any(|share| key(share) == *known));
         for share in &all {
+            let answered =
+                requests::answered_after(self.context.store.reader(), &share.session_key, share.told_until).await?;
+            for row in answered.iter().filter(|row| row.decided_at < Some(share.expires_at)) {
+                let (summary, was_rejected) = (redact(&row.summary).value, row.state == State::Rejected);
+                self.tell(share, row, Activity::Answered { summary, by: answerer(row, share), was_rejected }).await?;
+            }
             if share.expires_at <= now() || self.has_ended(&share.session_key).await? {
                 self.end(share).await?;
             } else {
                 let open =
-                    self.tell_what_changed(share, self.waiting.get(&key(share)).map_or(&[], Vec::as_slice)).await?;
+                    self.tell_what_waits(share, self.waiting.get(&key(share)).map_or(&[], Vec::as_slice)).await?;
                 self.waiting.insert(key(share), open);
             }
         }
@@ -152,16 +166,9 @@ impl Observer {
     }
 
     /// Gives the ids that are open now.
-    async fn tell_what_changed(&self, share: &Share, before: &[String]) -> Result<Vec<String>> {
+    async fn tell_what_waits(&self, share: &Share, before: &[String]) -> Result<Vec<String>> {
         let mut open: Vec<Request> = self.read("request.list", json!({ "session_id": share.session_key })).await?;
         open.retain(|request| request.row.kind != Kind::Approval && !request.row.judging);
-        for id in before.iter().filter(|id| open.iter().all(|request| request.row.id != **id)) {
-            let row: RequestRow = self.read("request.get", json!({ "id": id })).await?;
-            if let Some(by) = answerer(&row, share) {
-                let (summary, was_rejected) = (redact(&row.summary).value, row.state == State::Rejected);
-                self.tell(share, &row, Activity::Answered { summary, by, was_rejected }).await?;
-            }
-        }
         // One that the friend can answer is in their inbox itself.
         for request in open.iter().filter(|request| request.kept_from_friend(share.level).is_some()) {
             if !before.contains(&request.row.id) {
@@ -175,9 +182,15 @@ impl Observer {
     /// The letter's id follows from what it tells, so that telling it again after a restart doubles nothing.
     async fn tell(&self, share: &Share, row: &RequestRow, activity: Activity) -> Result<()> {
         let mut transaction = self.context.store.begin(Durability::Process).await?;
+        if !shares::all(&mut *transaction).await?.iter().any(|one| one.is_for(&share.session_key, &share.friend_id)) {
+            return Ok(());
+        }
         if let Activity::Answered { by: Answerer::You, was_rejected, .. } = activity {
             let title = answered(Some(&share.friend_name), was_rejected, &row.summary);
             tell_owner(&mut transaction, share, &title, Some(&row.id)).await?;
+        }
+        if let Some(decided_at) = row.decided_at {
+            shares::note_told(&mut transaction, share, decided_at).await?;
         }
         let id = fingerprint([row.id.as_str(), if row.state == State::Open { "open" } else { "settled" }]);
         outbox::add(&mut transaction, &share.friend_id, &id, &letter(share, activity)).await?;
@@ -185,13 +198,10 @@ impl Observer {
     }
 }
 
-/// `None` if nobody answered, as when it expired.
-fn answerer(row: &RequestRow, share: &Share) -> Option<Answerer> {
-    let actor = row.decided_by.as_ref()?;
-    match &actor.peer {
-        Some(peer) if peer.id == share.friend_id => Some(Answerer::You),
-        Some(peer) if peer.is_friend => actor.detail.clone().map(Answerer::Friend),
-        _ if row.cancel_reason == Some(CancelReason::AnsweredElsewhere) => Some(Answerer::Owner),
-        _ => (actor.kind != ActorKind::System && row.cancel_reason.is_none()).then_some(Answerer::Owner),
+fn answerer(row: &RequestRow, share: &Share) -> Answerer {
+    match &row.decided_by {
+        Some(Actor { peer: Some(peer), .. }) if peer.id == share.friend_id => Answerer::You,
+        Some(Actor { peer: Some(peer), detail: Some(name), .. }) if peer.is_friend => Answerer::Friend(name.clone()),
+        _ => Answerer::Owner,
     }
 }

@@ -6,7 +6,7 @@
 use chrono::TimeDelta;
 use sayso_inbox::notice;
 use sayso_model::{Error, Friendship, Notice, NoticeKind, Result, now};
-use sayso_store::{Durability, notices};
+use sayso_store::{Durability, StoreError, notices};
 use sqlx::SqliteConnection;
 
 use crate::{
@@ -30,21 +30,22 @@ pub async fn read(context: &Context, peer_id: &str, card: &Card, id: &str, lette
     if id.len() > LONGEST_ID {
         return Err(Error::invalid("The letter's id is too long"));
     }
+    if !deserves_a_write(context, peer_id, id, &letter).await? {
+        return Ok(());
+    }
     let mut transaction = context.store.begin(Durability::Disk).await?;
     if read_letters::contains(&mut *transaction, peer_id, id).await? {
         return Ok(());
     }
     let mut peer = peers::get_or_new(&mut transaction, peer_id, card).await?;
     let is_friend_request = matches!(letter, Letter::FriendRequest);
-    let recent = read_letters::count_of(&mut *transaction, peer_id, now() - TimeDelta::hours(1), false).await?;
-    if recent >= MOST_LETTERS_OF_ONE_AN_HOUR {
-        return Err(later());
-    }
     let db = &mut *transaction;
     let was_let_in = peer.calls_as();
     match (letter, peer.friendship) {
         (Letter::FriendRequest, None) => {
             ensure_room_for_a_request(db, peer_id).await?;
+            // An earlier refusal that is still on its way would end the new request.
+            outbox::remove_about_friendship(db, peer_id).await?;
             peer.friendship = Some(Friendship::Received);
             notices::insert(db, &about_friend(&peer, &format!("{} wants to be your friend", peer.name))).await?;
         }
@@ -63,10 +64,8 @@ pub async fn read(context: &Context, peer_id: &str, card: &Card, id: &str, lette
             notices::insert(db, &notice(NoticeKind::Paired, &title, None)).await?;
         }
         (Letter::Activity { session_key, label, activity }, Some(Friendship::Friend)) => {
-            notices::insert(db, &activity::told_by(&peer, &session_key, &label, &activity)).await?;
+            activity::post(db, &activity::told_by(&peer, &session_key, &label, &activity)).await?;
         }
-        (Letter::Activity { .. }, _) => return Err(Error::refused("Only a friend can send that")),
-        // To someone who is blocked, the request looks like one that waits.
         _ => return Ok(()),
     }
     peers::save(db, &peer).await?;
@@ -76,6 +75,28 @@ pub async fn read(context: &Context, peer_id: &str, card: &Card, id: &str, lette
         context.inbox.withdraw_proposals_of(&peer.as_requester(), "Whoever proposed it is no longer linked.").await?;
     }
     Ok(())
+}
+
+/// Only reads, so that no stranger can keep the database's writer from the agents' hooks.
+async fn deserves_a_write(context: &Context, peer_id: &str, id: &str, letter: &Letter) -> Result<bool> {
+    let db = &mut *context.store.reader().acquire().await.map_err(StoreError::from)?;
+    if read_letters::contains(&mut *db, peer_id, id).await? {
+        return Ok(false);
+    }
+    let peer = peers::get(&mut *db, peer_id).await?;
+    let is_linked = peer.as_ref().is_some_and(|peer| peer.is_machine || peer.is_desk);
+    let has_an_effect = match (letter, peer.and_then(|peer| peer.friendship)) {
+        (Letter::Unlinked, _) => is_linked,
+        (Letter::Activity { .. }, Some(Friendship::Friend)) | (Letter::Accepted, Some(Friendship::Sent)) => true,
+        (Letter::Accepted, Some(Friendship::Friend)) => false,
+        (Letter::Activity { .. } | Letter::Accepted, _) => return Err(Error::refused("Only a friend can send that")),
+        // To someone who is blocked, the request looks like one that waits.
+        (Letter::FriendRequest, Some(Friendship::Received)) | (_, Some(Friendship::Blocked)) => false,
+        (Letter::FriendRequest, None) => ensure_room_for_a_request(db, peer_id).await.map(|()| true)?,
+        (Letter::FriendRequest | Letter::Parted, friendship) => friendship.is_some(),
+    };
+    let recent = read_letters::count_of(db, peer_id, now() - TimeDelta::hours(1), false).await?;
+    if has_an_effect && recent >= MOST_LETTERS_OF_ONE_AN_HOUR { Err(later()) } else { Ok(has_an_effect) }
 }
 
 pub async fn befriend(db: &mut SqliteConnection, peer: &mut Known) -> Result<()> {
@@ -97,11 +118,7 @@ fn about_friend(peer: &Known, title: &str) -> Notice {
 }
 
 async fn clear_to_do(db: &mut SqliteConnection, peer: &Known) -> Result<()> {
-    for showing in notices::showing(&mut *db).await? {
-        if showing.kind == NoticeKind::Friend && showing.source.as_ref() == Some(&peer.name) {
-            notices::dismiss(db, Some(&showing.id)).await?;
-        }
-    }
+    notices::dismiss_older(db, NoticeKind::Friend, &peer.name, 0).await?;
     Ok(())
 }
 

@@ -130,7 +130,11 @@ impl Network {
 
     /// Also gives what the other side says of itself.
     pub async fn dial(&self, id: EndpointId, address: &Address, is_desk: bool) -> Result<(Conversation, Option<Card>)> {
-        let relay = address.relay.as_ref().filter(|_| self.plan.relay != Relay::None);
+        let relay = match &self.plan.relay {
+            Relay::Default => address.relay.clone(),
+            Relay::At(own) => Some(own.to_string()),
+            Relay::None => None,
+        };
         let relay = relay.and_then(|url| url.parse().ok()).map(TransportAddr::Relay);
         let direct = address.direct.iter().take(MOST_ADDRESSES).copied().map(TransportAddr::Ip);
         let greeting = async {
@@ -218,8 +222,15 @@ async fn bind(relay: &Relay, key: &SecretKey, port: u16) -> Result<Endpoint> {
 
 /// Makes the key if there is none yet.
 async fn identity(secrets: &Secrets, store: SecretStore) -> Result<SecretKey> {
-    if let Some(kept) = secrets.get(KEY_NAME, KEY_AUDIENCE).await? {
-        return kept.parse().map_err(|_| Error::new(ErrorCode::Storage, "The key for linking is damaged"));
+    match secrets.get(KEY_NAME, KEY_AUDIENCE).await {
+        Ok(Some(kept)) => {
+            return kept.parse().map_err(|_| Error::new(ErrorCode::Storage, "The key for linking is damaged"));
+        }
+        Ok(None) => {}
+        Err(error) if error.code == ErrorCode::NotFound => {
+            tracing::warn!("the key for linking is gone from the keyring")
+        }
+        Err(error) => return Err(error),
     }
     let key = SecretKey::generate();
     secrets.keep_own_key(store, KEY_NAME, KEY_AUDIENCE, &HEXLOWER.encode(&key.to_bytes())).await?;

@@ -22,6 +22,8 @@ keywords!(NoticeKind {
     Paired = "paired",
     /// Someone wants to be a friend, or has accepted. It leads to Friends.
     Friend = "friend",
+    /// The linked machine that `source` names has not been reached since the start. It goes when that is.
+    Unreachable = "unreachable",
     /// Something happened in a shared session.
     Shared = "shared",
 });

@@ -1,4 +1,4 @@
-use sayso_model::Notice;
+use sayso_model::{Notice, NoticeKind};
 use sqlx::{Row, SqliteConnection, SqliteExecutor, sqlite::SqliteRow};
 
 use crate::{Result, columns::Columns};
@@ -46,6 +46,15 @@ pub async fn update(db: &mut SqliteConnection, notice: &Notice) -> Result<bool> 
 pub async fn dismiss(db: &mut SqliteConnection, id: Option<&str>) -> Result<u64> {
     let update = sqlx::query("UPDATE notices SET dismissed = TRUE WHERE NOT dismissed AND (?1 IS NULL OR id = ?1)");
     Ok(update.bind(id).execute(db).await?.rows_affected())
+}
+
+/// Of the showing notices of one kind and source, dismisses all but the newest `kept`. True if there were any.
+pub async fn dismiss_older(db: &mut SqliteConnection, kind: NoticeKind, source: &str, kept: u32) -> Result<bool> {
+    let update = sqlx::query(
+        "UPDATE notices SET dismissed = TRUE WHERE seq IN
+         (SELECT seq FROM notices WHERE NOT dismissed AND kind = ? AND source = ? ORDER BY seq DESC LIMIT -1 OFFSET ?)",
+    );
+    Ok(update.bind(kind.as_str()).bind(source).bind(kept).execute(db).await?.rows_affected() > 0)
 }
 
 /// Newest first.

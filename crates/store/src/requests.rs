@@ -218,10 +218,11 @@ pub async fn open_permissions(db: impl SqliteExecutor<'_>, project: Option<&str>
     query.bind(project).fetch_all(db).await?.iter().map(read_request).collect()
 }
 
-/// The person's latest decisions on this very call, newest first.
+/// The person's latest decisions on this very call, newest first. A friend's are not theirs.
 pub async fn decided_by_the_person(db: impl SqliteExecutor<'_>, signature: &str) -> Result<Vec<Request>> {
     let query = sqlx::query(select_requests!(
-        "WHERE r.signature = ? AND r.decided_by ->> 'kind' = 'person' ORDER BY r.decided_at DESC LIMIT 20"
+        "WHERE r.signature = ? AND r.decided_by ->> 'kind' = 'person' AND r.decided_by ->> '$.peer.is_friend' IS NOT TRUE
+         ORDER BY r.decided_at DESC LIMIT 20"
     ));
     query.bind(signature).fetch_all(db).await?.iter().map(read_request).collect()
 }
@@ -266,6 +267,19 @@ pub async fn settled_elsewhere(db: impl SqliteExecutor<'_>, since: Timestamp, li
          ORDER BY r.decided_at DESC LIMIT ?"
     ));
     query.bind(since.timestamp_millis()).bind(limit).fetch_all(db).await?.iter().map(read_row).collect()
+}
+
+/// What someone answered in this session after that time, here or in the terminal. Oldest first.
+pub async fn answered_after(
+    db: impl SqliteExecutor<'_>,
+    session_key: &str,
+    time: Timestamp,
+) -> Result<Vec<RequestRow>> {
+    let query = sqlx::query(select_rows!(
+        "WHERE r.session_key = ? AND r.decided_at > ? AND r.kind != 'approval' AND (r.cancel_reason = 'answered_elsewhere'
+            OR r.cancel_reason IS NULL AND r.decided_by ->> 'kind' = 'person') ORDER BY r.decided_at"
+    ));
+    query.bind(session_key).bind(time.timestamp_millis()).fetch_all(db).await?.iter().map(read_row).collect()
 }
 
 /// How many requests are open: in all, and in this session.

@@ -542,7 +542,7 @@ source: string | null, project: string | null, session_key: string | null, reque
  */
 machine?: Machine, };
 
-export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused" | "update" | "repair" | "paired" | "friend" | "shared";
+export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused" | "update" | "repair" | "paired" | "friend" | "unreachable" | "shared";
 
 /**
  * What the gate did with a call.

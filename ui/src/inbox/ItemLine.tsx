@@ -8,6 +8,7 @@ import {
   ShieldX,
   Share2,
   Smartphone,
+  Unplug,
   UserPlus,
   Wrench,
 } from "lucide-react";
@@ -33,6 +34,7 @@ const NOTICE_ICONS = {
   paired: Smartphone,
   friend: UserPlus,
   shared: Share2,
+  unreachable: Unplug,
 };
 
 export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {

@@ -44,6 +44,7 @@ const GROUPS: Record<string, [string, string][]> = {
     [t("Logs"), "l"],
     [t("Resume"), "shift+r"],
     [t("Rename"), "r"],
+    [t("Share"), "s"],
   ],
   [t("Prompts")]: [
     [t("New prompt"), "n"],

@@ -127,6 +127,14 @@ export function GrantDialog({ request, reach, answering }: Props) {
           <AgentText className="strong" text={offer.label} line />{" "}
           <AgentText className="code afterword" text={offer.pattern} line />
           <AgentText className="block supporting" text={offer.description} />
+          {request.machine && (
+            <AgentText
+              className="block supporting"
+              text={t("It is kept on {name}. To see or revoke it, run “sayso grants” there.", {
+                name: request.machine.name,
+              })}
+            />
+          )}
         </div>
         <dl className="facts">
           <Fact label={t("Where")}>

@@ -71,6 +71,10 @@ impl Agent for ClaudeCode {
         events::interpret(report)
     }
 
+    fn is_guarded(&self, session: &Session) -> bool {
+        matches!(session.mode.as_deref(), Some("default" | "plan" | "acceptEdits" | "dontAsk"))
+    }
+
     fn preview(&self, call: &ToolCall, cwd: &Path) -> Option<Preview> {
         tools::preview(&call.tool, &call.input, cwd)
     }

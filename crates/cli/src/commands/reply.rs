@@ -60,6 +60,7 @@ fn outcome_line(Request { row, response, .. }: &Request) -> String {
 
 async fn the_only_one(context: &Context) -> Done<Request> {
     let mut open: Vec<Request> = context.call("request.list", json!({})).await?;
+    open.retain(|request| request.row.machine.is_none() || !request.body.choices.is_empty());
     let problem = match open.as_slice() {
         [] => return Err(Stop::new(Exit::Error, "No request is open")),
         [only] if sayso_model::now() - only.row.created_at >= TOO_NEW => return Ok(open.remove(0)),
@@ -96,7 +97,9 @@ async fn batch(context: &Context, reply: &Reply) -> Done {
 
 fn is_selected(batch: &Batch, Request { row, .. }: &Request) -> bool {
     let mut names = row.agent.iter().chain(&row.session_id).chain([&row.asker]);
-    batch.risk.is_none_or(|risk| row.risk == Some(risk))
+    // A friend's share must not widen what a script has always answered.
+    row.machine.as_ref().is_none_or(|machine| machine.share.is_none())
+        && batch.risk.is_none_or(|risk| row.risk == Some(risk))
         && batch
             .agent
             .as_deref()

@@ -114,10 +114,7 @@ fn every_call_is_tried_by_every_kind_of_peer() {
                         reply if session == "other" && names_a_target => {
                             assert_eq!(reply.as_ref().unwrap_err().code, ErrorCode::NotFound, "{place}")
                         }
-                        Err(error) => assert!(
-                            ["session.message.send", "approval.cancel"].contains(&action.as_str()),
-                            "{place}: {error}"
-                        ),
+                        Err(error) => assert!(TO_MESSAGE.contains(&action.as_str()), "{place}: {error}"),
                         Ok(_) => {}
                     }
                 }
@@ -172,9 +169,45 @@ fn high_risk_modes_edits_grants_and_secrets_stay_with_the_owner() {
         scene.own("policy.set", json!({ "action": "request.answer", "surface": "remote", "policy": "allow" })).await;
         friend.invoke("request.answer", answer).await.unwrap();
 
+        let again =
+            scene.ask("shared", "default", "Bash", json!({ "command": "touch plain", "description": "Again" })).await;
+        assert_eq!(
+            scene.own("request.get", json!({ "id": again })).await["state"],
+            "open",
+            "it was taken for a repeat"
+        );
+        scene.own("request.answer", json!({ "id": again, "response": { "type": "reject" } })).await;
+
         scene.own("friend.remove", json!({ "id": friend.id })).await;
         assert_eq!(scene.own("request.get", json!({ "id": proposal })).await["cancel_reason"], "withdrawn");
         assert_eq!(scene.own("request.list", json!({})).await.as_array().unwrap().len(), 5);
+    });
+}
+
+#[test]
+fn a_friend_sees_no_file_outside_the_session_and_cannot_flood_the_owner() {
+    in_isolation(async |scene| {
+        let outside = std::env::home_dir().unwrap().join("diary.txt");
+        std::fs::write(&outside, "A private thought\n").unwrap();
+        let write = scene.ask("shared", "auto", "Write", json!({ "file_path": outside, "content": "New\n" })).await;
+        assert!(scene.own("request.get", json!({ "id": write })).await.to_string().contains("private"));
+        let (friend, machine) = (scene.friend(&[("shared", "message")]).await, scene.machine().await);
+        ensure_discreet(&friend.invoke("request.get", json!({ "id": write })).await.unwrap(), "a diff");
+
+        let mut proposals = Vec::new();
+        while let Ok(Outcome::Queued { id }) = friend
+            .invoke("session.message.send", json!({ "session_id": "shared", "text": proposals.len().to_string() }))
+            .await
+        {
+            proposals.push(id);
+        }
+        assert_eq!(proposals.len(), 10);
+        machine
+            .invoke("request.answer", json!({ "id": proposals[0], "response": { "type": "reject" } }))
+            .await
+            .unwrap();
+        scene.own("share", json!({ "session_id": "shared", "friend": friend.id, "level": "view" })).await;
+        assert_eq!(scene.own("request.list", json!({ "kind": "approval" })).await, json!([]));
     });
 }
 
@@ -202,7 +235,7 @@ fn strangers_get_a_limited_friend_request_and_nothing_else() {
         let insistent = scene.stranger().await;
         let news = Letter::Activity { session_key: "key".into(), label: "Spam".into(), activity: Activity::Ended };
         insistent.send("news", news).await.unwrap_err();
-        insistent.send("accepted", Letter::Accepted).await.unwrap();
+        insistent.send("accepted", Letter::Accepted).await.unwrap_err();
         insistent.send("unlinked", Letter::Unlinked).await.unwrap();
         insistent.ask::<Value>(&Question::Join { secret: "00".repeat(16) }).await.unwrap_err();
         assert!(

@@ -11,7 +11,7 @@ use super::requests::Named;
 use crate::{
     Action, ActionSpec, Call, Target,
     gate::Terms,
-    requests::{is_own, lifecycle::Decision},
+    requests::{is_own, lifecycle::Decision, unknown},
 };
 
 pub(super) fn actions() -> Vec<Action> {
@@ -47,8 +47,15 @@ pub(super) fn actions() -> Vec<Action> {
     ]
 }
 
+/// A friend follows only their own, since a wait could outlast their share.
+async fn find(call: &Call, id: &str) -> Result<Request> {
+    let request = call.inbox.find_request(&call.caller, id).await?;
+    let is_anothers = call.caller.shares().is_some() && !is_own(&call.caller, &request);
+    if is_anothers { Err(unknown(id)) } else { Ok(request) }
+}
+
 async fn get(call: Call, input: Named) -> Result<Progress> {
-    Ok(call.inbox.find_request(&call.caller, &input.id).await?.into())
+    Ok(find(&call, &input.id).await?.into())
 }
 
 #[derive(Deserialize, JsonSchema, TS)]
@@ -61,7 +68,7 @@ struct Wait {
 }
 
 async fn wait(call: Call, input: Wait) -> Result<Progress> {
-    let id = call.inbox.find_request(&call.caller, &input.id).await?.row.id;
+    let id = find(&call, &input.id).await?.row.id;
     let mut listener = call.inbox.listen(&id);
     let finished = listener.until(|row| match row.state {
         State::Open => false,
@@ -76,7 +83,7 @@ async fn wait(call: Call, input: Wait) -> Result<Progress> {
 }
 
 async fn cancel(call: Call, input: Named) -> Result<Progress> {
-    let request = call.inbox.find_request(&call.caller, &input.id).await?;
+    let request = find(&call, &input.id).await?;
     if !is_own(&call.caller, &request) {
         return Err(Error::refused("Only whoever proposed a request can withdraw it"));
     }

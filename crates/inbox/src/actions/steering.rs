@@ -7,8 +7,6 @@ use super::sessions::is_anothers;
 use crate::{Action, ActionSpec, Call, Target, sessions::steering::ensure_running};
 
 const LONGEST_MESSAGE: usize = 10_000;
-/// In the agents' own spellings.
-const UNGUARDED_MODES: [&str; 2] = ["bypassPermissions", "yolo"];
 
 pub(super) fn actions() -> Vec<Action> {
     vec![
@@ -76,8 +74,9 @@ async fn why_sending_asks(call: Call, input: Send) -> Result<Option<String>> {
         return is_anothers(call, input.session_id).await;
     }
     let (session, _) = message(&call, &input).await?;
-    let asks_nobody = session.mode.is_some_and(|mode| UNGUARDED_MODES.contains(&mode.as_str()));
-    Ok(asks_nobody.then(|| "This session runs its tools without asking, so a friend's message asks first.".to_owned()))
+    let is_guarded = call.agent(&session.agent)?.is_guarded(&session);
+    Ok((!is_guarded)
+        .then(|| "This session may run its tools without asking, so a friend's message asks first.".to_owned()))
 }
 
 async fn message(call: &Call, input: &Send) -> Result<(Session, String)> {

@@ -91,6 +91,11 @@ pub trait Agent: Send + Sync {
         false
     }
 
+    /// Whether the session is known to be in a mode that asks a person before it runs a command.
+    fn is_guarded(&self, _session: &Session) -> bool {
+        false
+    }
+
     /// Whether this process is a daemon that sessions share, so that a caller below it owns none of them.
     fn hosts_many_sessions(&self, _process: ProcessId) -> bool {
         false

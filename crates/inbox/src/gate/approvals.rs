@@ -19,6 +19,9 @@ use crate::{
     requests::{draft, lifecycle::Decision},
 };
 
+/// For each action, so that no linked inbox can use up the room for requests.
+const MOST_PROPOSALS_OF_A_PEER: usize = 10;
+
 #[derive(Default)]
 pub(crate) struct Approvals {
     /// Held from looking for a twin to storing the proposal.
@@ -63,6 +66,11 @@ impl Inbox {
 
         let _proposing = self.0.approvals.proposing.lock().await;
         let open = requests::open_proposals(self.store().reader(), &caller, action.facts.id).await?;
+        if caller.peer.is_some() && open.len() >= MOST_PROPOSALS_OF_A_PEER {
+            return Err(Error::unavailable(format!(
+                "{MOST_PROPOSALS_OF_A_PEER} such calls are waiting for approval already"
+            )));
+        }
         if let Some(twin) = open.into_iter().find(|open| open.body.input == args) {
             if twin.body.preview.as_ref() == Some(&preview) {
                 return Ok(twin.row.id);

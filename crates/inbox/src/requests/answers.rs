@@ -5,7 +5,7 @@ use sayso_model::{
     ShareLevel, State, Subject, Surface,
 };
 
-use super::{lifecycle::Decision, secrets};
+use super::{is_own, lifecycle::Decision, secrets};
 use crate::{Inbox, agent::STOP_VARIANT};
 
 impl Inbox {
@@ -130,8 +130,10 @@ fn check_authority(
     in_batch: bool,
 ) -> Result<()> {
     let row = &request.row;
-    let proposed_from = row.surface.filter(|surface| [caller.surface, caller.origin()].contains(surface));
-    if let Some(surface) = proposed_from.filter(|surface| row.kind == Kind::Approval && *surface != Surface::App) {
+    // On another of the person's machines, it is the surface over there that counts.
+    let is_its_own = |surface: &Surface| is_own(caller, request) || *surface == caller.origin();
+    let proposed_from = row.surface.filter(|surface| row.kind == Kind::Approval && *surface != Surface::App);
+    if let Some(surface) = proposed_from.filter(is_its_own) {
         return Err(Error::refused(format!(
             "This was proposed from {}, so decide it in the Sayso app",
             surface.label()

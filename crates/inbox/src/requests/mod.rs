@@ -63,6 +63,6 @@ pub(crate) fn is_own(caller: &Caller, request: &Request) -> bool {
     request.body.requester.as_ref().is_some_and(|requester| requester.identity() == caller.identity())
 }
 
-fn unknown(id: &str) -> Error {
+pub(crate) fn unknown(id: &str) -> Error {
     Error::not_found(format!("There is no request “{id}”. `sayso list --state all` shows them"))
 }

@@ -76,7 +76,7 @@ pub struct SharedSession {
 }
 
 impl From<Share> for SharedSession {
-    fn from(Share { session_key, friend_id, friend_name, level, label, expires_at }: Share) -> Self {
+    fn from(Share { session_key, friend_id, friend_name, level, label, expires_at, .. }: Share) -> Self {
         Self { session_key, label, friend_id, friend_name, level, expires_at }
     }
 }
@@ -132,13 +132,17 @@ async fn share(link: Arc<Link>, call: Call, input: Sharing) -> Result<SharedSess
     let share = Share {
         label: session.label(),
         session_key: session.key,
-        friend_id: friend.id,
-        friend_name: friend.name,
+        friend_id: friend.id.clone(),
+        friend_name: friend.name.clone(),
+        told_until: now(),
         level: input.level,
         expires_at: now() + TimeDelta::seconds(seconds.into()),
     };
     activity::begin(&mut transaction, &share).await?;
     commit(&link, &call, transaction).await?;
+    if share.level == ShareLevel::View {
+        call.withdraw_proposals_of(&friend.as_requester(), "The share ended.").await?;
+    }
     Ok(share.into())
 }
 
@@ -146,7 +150,7 @@ async fn unshare(link: Arc<Link>, call: Call, input: Unsharing) -> Result<()> {
     let (session, friend) = (call.session(&input.session_id).await?, find_friend(&call, &input.friend).await?);
     let mut transaction = call.store().begin(Durability::Disk).await?;
     let mut all = shares::all(&mut *transaction).await?.into_iter();
-    let share = all.find(|share| share.session_key == session.key && share.friend_id == friend.id);
+    let share = all.find(|share| share.is_for(&session.key, &friend.id));
     let share = share.ok_or_else(|| Error::not_found(format!("That session is not shared with {}", friend.name)))?;
     activity::end(&mut transaction, &share).await?;
     commit(&link, &call, transaction).await?;

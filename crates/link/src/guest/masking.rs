@@ -2,10 +2,13 @@
 //!
 //! Invariant: every reply to a friend passes here. It goes by the reply's shape, since an action has several names.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    path::{Component, Path},
+};
 
 use sayso_model::{
-    Error, FileChange, NO_GRANTS_FOR_FRIENDS, Outcome, Request, Result, Session, ShareLevel, Subject,
+    Error, FileChange, NO_GRANTS_FOR_FRIENDS, Outcome, Request, Result, Risk, Session, ShareLevel, Subject,
     redaction::{redact, redact_json},
 };
 use serde::Deserialize;
@@ -57,8 +60,21 @@ fn narrow_request(mut request: Request, shares: &Shares) -> Request {
         body.reasons.iter_mut().for_each(|reason| (reason.span, reason.detail) = (None, None));
         request.row.summary_focus = 0;
     }
-    body.preview.iter_mut().flat_map(|preview| &mut preview.files).for_each(mask_diff);
+    // Sayso has read these files itself, and the agent may never be allowed to.
+    let folder = request.row.cwd.as_deref().filter(|_| request.row.risk != Some(Risk::High));
+    for file in body.preview.iter_mut().flat_map(|preview| &mut preview.files) {
+        if folder.is_some_and(|folder| is_inside(folder, &file.path)) { mask_diff(file) } else { withhold(file) }
+    }
     request
+}
+
+fn is_inside(folder: &str, path: &str) -> bool {
+    let path = Path::new(folder).join(path);
+    path.starts_with(folder) && path.components().all(|part| part != Component::ParentDir)
+}
+
+fn withhold(file: &mut FileChange) {
+    (file.hunks, file.note) = (Vec::new(), Some("Only the session's owner sees this change".to_owned()));
 }
 
 /// A secret can span the parts of a line, and a private key spans lines.
@@ -67,7 +83,7 @@ fn mask_diff(file: &mut FileChange) {
     let whole = lines.join("\n");
     let masked = redact(&whole).value;
     if masked.split('\n').count() != lines.len().max(1) {
-        (file.hunks, file.note) = (Vec::new(), Some("Not shown, since it holds a secret".to_owned()));
+        withhold(file);
     } else if masked != whole {
         file.hunks
             .iter_mut()

@@ -11,6 +11,13 @@ pub struct Share {
     pub level: ShareLevel,
     pub label: String,
     pub expires_at: Timestamp,
+    pub told_until: Timestamp,
+}
+
+impl Share {
+    pub fn is_for(&self, session_key: &str, friend_id: &str) -> bool {
+        self.session_key == session_key && self.friend_id == friend_id
+    }
 }
 
 fn read(row: &SqliteRow) -> Result<Share> {
@@ -21,6 +28,7 @@ fn read(row: &SqliteRow) -> Result<Share> {
         level: row.word("level")?,
         label: row.try_get("label")?,
         expires_at: row.time("expires_at")?,
+        told_until: row.time("told_until")?,
     })
 }
 
@@ -41,9 +49,20 @@ pub async fn in_force_for(
 }
 
 pub async fn save(db: &mut SqliteConnection, share: &Share) -> Result<()> {
-    let insert = sqlx::query("INSERT OR REPLACE INTO shares VALUES (?, ?, ?, ?, ?)");
+    let insert = sqlx::query("INSERT OR REPLACE INTO shares VALUES (?, ?, ?, ?, ?, ?)");
     let insert = insert.bind(&share.session_key).bind(&share.friend_id).bind(share.level.as_str());
-    insert.bind(&share.label).bind(share.expires_at.timestamp_millis()).execute(db).await?;
+    insert
+        .bind(&share.label)
+        .bind(share.expires_at.timestamp_millis())
+        .bind(share.told_until.timestamp_millis())
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
+pub async fn note_told(db: &mut SqliteConnection, share: &Share, until: Timestamp) -> Result<()> {
+    let update = sqlx::query("UPDATE shares SET told_until = ? WHERE session_key = ? AND friend_id = ?");
+    update.bind(until.timestamp_millis()).bind(&share.session_key).bind(&share.friend_id).execute(db).await?;
     Ok(())
 }
 
