@@ -59,6 +59,14 @@ impl Call {
         Ok(session)
     }
 
+    /// For an action that an agent can only propose. It may name any, or leave out its own.
+    pub async fn proposed_session(&self, name: Option<&str>) -> Result<Session> {
+        match name {
+            Some(name) if !self.caller.surface.is_agent() => self.session(name).await,
+            name => self.inbox.find_session(&self.caller, name).await,
+        }
+    }
+
     pub fn agent(&self, id: &str) -> Result<&Arc<dyn Agent>> {
         self.inbox.agent(id)
     }

@@ -18,11 +18,12 @@ use serde::de::DeserializeOwned;
 
 type Entries = BTreeMap<String, String>;
 
-const CORE_FILES: [&str; 5] = [
+const CORE_FILES: [&str; 6] = [
     include_str!("../../../../locales/zh-CN/core/actions.json"),
     include_str!("../../../../locales/zh-CN/core/agents.json"),
     include_str!("../../../../locales/zh-CN/core/notices-and-errors.json"),
     include_str!("../../../../locales/zh-CN/core/phone.json"),
+    include_str!("../../../../locales/zh-CN/core/linking.json"),
     include_str!("../../../../locales/zh-CN/core/triage.json"),
 ];
 

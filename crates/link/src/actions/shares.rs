@@ -88,8 +88,7 @@ async fn find_friend(call: &Call, name: &str) -> Result<Known> {
 
 /// With the seconds that it lasts.
 async fn checked(call: &Call, input: &Sharing) -> Result<(Session, Known, u32)> {
-    let name = input.session_id.as_ref().or(call.caller.session_key.as_ref());
-    let session = call.session(name.ok_or_else(|| Error::invalid("Wrong arguments: `session_id` is missing"))?).await?;
+    let session = call.proposed_session(input.session_id.as_deref()).await?;
     let seconds = input.for_secs.unwrap_or(USUAL_SECS);
     if let Some(machine) = &session.machine {
         return Err(Error::invalid(format!(
