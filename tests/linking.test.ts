@@ -1,19 +1,11 @@
 // A server, a desktop and a friend, each in a network namespace of its own.
 
-import { join } from "node:path";
 import { expect } from "vitest";
 import type { Jump } from "../ui/src/api/generated";
-import { App, bash, Claude, decisionOf, FakeSession, Lan, paths, RELAY, until, type Window } from "./harness";
+import { App, bash, Claude, decisionOf, FakeSession, Lan, RELAY, until } from "./harness";
 import { startKeyring } from "./harness/keyring";
+import { shoot } from "./harness/shots";
 import { test } from "./harness/test";
-
-async function shoot(window: Window, name: string) {
-  for (const theme of ["dark", "light"]) {
-    await window.evaluate(`document.documentElement.dataset.theme = "${theme}";
-      return Promise.allSettled(document.getAnimations().map(({ finished }) => finished)).then(() => null)`);
-    await window.screenshot(join(paths.output, "linking", `${name}-${theme}.png`));
-  }
-}
 
 for (const relayed of [false, true]) {
   const way = relayed ? "only through iroh-relay" : "directly";
@@ -39,7 +31,7 @@ for (const relayed of [false, true]) {
     await window.shows("Its requests come here");
     await window.shows("Connected now");
     await until("the path to settle", async () => (await laptop.run("machine.list", {}))[0]?.relayed === relayed);
-    await shoot(window, "machines");
+    await shoot(window, "linking/machines");
     await laptop.isTold("Linked with the machine laptop");
     await laptop.run("notice.dismiss", {});
     expect(await server.notices()).toEqual([]);
@@ -51,7 +43,7 @@ for (const relayed of [false, true]) {
     await dunst.shows("build-1 · tidepool · Claude Code wants to run a command");
     await window.within("navigation", "Screens").click("button", /^Inbox/);
     await window.shows(/On build-1.*touch by-the-desk.*Make two files/s);
-    await shoot(window, "request");
+    await shoot(window, "linking/request");
     await window.click("button", "Allow");
     const [{ id: laptopId } = { id: "" }] = await server.run("machine.list", {});
     const { decided_by } = await server.reaches(first, "executed");
@@ -107,13 +99,13 @@ test("an unreachable machine's request says so in the window, and friends are ma
   const go = (screen: RegExp) => window.within("navigation", "Screens").click("button", screen);
   await go(/^Friends/);
   await window.shows("Let a teammate in on a session");
-  await shoot(window, "friends-off");
+  await shoot(window, "linking/friends-off");
   await laptop.switchLinkingOn();
   await window.shows("Your invite code");
   await bo.cli("config", "set", "link.visible", "true");
   await window.click("button", "Look nearby");
   await window.shows("1 person is visible on this network.");
-  await shoot(window, "you");
+  await shoot(window, "linking/you");
   await window.click("button", /^Bo/);
   await window.click("button", "Send a friend request");
   await bo.knows(laptop, "received");
@@ -123,7 +115,7 @@ test("an unreachable machine's request says so in the window, and friends are ma
   await window.shows("Ana wants to be your friend");
   await window.click("button", "Open Friends");
   await window.shows((await ana.run("link.status", {})).fingerprint ?? "none");
-  await shoot(window, "friend-request");
+  await shoot(window, "linking/friend-request");
   await window.click("button", "Accept");
   await ana.knows(laptop, "friend");
   expect(await laptop.notices()).toEqual([]);
@@ -133,7 +125,7 @@ test("an unreachable machine's request says so in the window, and friends are ma
   await go(/^Sessions/);
   await window.click("button", "Share");
   await window.click("radio", /^Answer/);
-  await shoot(window, "share");
+  await shoot(window, "linking/share");
   await window.within("dialog", "Share this session").click("button", "Share");
   await ana.isTold("Kim shared a session with you");
   const theirs = new FakeSession(ana);
@@ -143,11 +135,11 @@ test("an unreachable machine's request says so in the window, and friends are ma
   await ana.cli("share", theirs.id, "Kim", "--level", "answer");
   await window.click("button", /^Rotate the staging keys/);
   await window.shows("Only Ana can answer this.");
-  await shoot(window, "shared-with-you");
+  await shoot(window, "linking/shared-with-you");
   await go(/^Friends/);
   await window.click("button", /^Ana/);
   await window.shows(/You share.*Tidy the changelog.*Shared with you.*Rotate the staging keys/s);
-  await shoot(window, "friend");
+  await shoot(window, "linking/friend");
   await window.click("button", "Stop sharing");
   await ana.isTold("Kim no longer shares");
 
@@ -158,7 +150,7 @@ test("an unreachable machine's request says so in the window, and friends are ma
   await window.has("button", "Allow");
   await server.plug(false);
   await window.shows("build-1 is unreachable, so this cannot be answered now.");
-  await shoot(window, "unreachable");
+  await shoot(window, "linking/unreachable");
   await window.press("a");
   await server.plug(true);
   await window.click("button", "Deny");

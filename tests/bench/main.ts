@@ -7,6 +7,7 @@ import { hookAgainstCat } from "./hook";
 import { idleServer } from "./idle";
 import { manyMachines } from "./linking";
 import type { Case, Figure } from "./measurement";
+import { manyRooms } from "./rooms";
 import { hugeTranscripts } from "./transcript";
 import { appInTheTray } from "./tray";
 import { manyOpenRequests, timeToRow } from "./window";
@@ -20,6 +21,7 @@ const CASES: Record<string, Case> = {
   list: manyOpenRequests,
   tray: appInTheTray,
   linking: manyMachines,
+  rooms: manyRooms,
 };
 
 const wanted = process.argv.slice(2);

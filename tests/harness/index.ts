@@ -16,6 +16,7 @@ export { OpenCode } from "./opencode";
 export { paths } from "./paths";
 export { invite, Phone, servePhoneApp } from "./phone";
 export { PushService } from "./push-service";
+export { anotherInbox, draftOf, Relay, Side } from "./relay";
 export { Sandbox } from "./sandbox";
 export type { Terminal } from "./terminal";
 export { until } from "./wait";

@@ -89,7 +89,7 @@ export async function tour(window: Window, inbox: Inbox, language: string, inspe
   await stop("first run", ".first-run");
   await overlay("connect", window.activate("button", t("Connect {name}").replace("{name}", "Claude Code")));
 
-  for (const screen of ["Sessions", "History", "Prompts", "Friends"]) {
+  for (const screen of ["Sessions", "History", "Prompts", "Rooms", "Friends"]) {
     await go(screen);
     await stop(`empty ${screen}`, ".state, .row");
   }
@@ -159,6 +159,7 @@ export async function tour(window: Window, inbox: Inbox, language: string, inspe
   await stop("phone app", ".text-setting");
   await overlay("pair", click("Pair a device"));
   await section("Machines");
+  await section("Rooms");
   await section("Keyboard");
   await section("Actions");
   await overlay("import policies", click("Import"));

@@ -179,6 +179,7 @@ impl Banner {
         };
         match notice.kind {
             NoticeKind::Approved | NoticeKind::Shared => Self { weight: Weight::Quiet, ..plain },
+            NoticeKind::Room => Self { destination: Destination::default(), ..plain },
             NoticeKind::Crashed => {
                 let reason = body.as_ref().map_or(headline.clone(), |body| format!("{headline}: {body}"));
                 Self {

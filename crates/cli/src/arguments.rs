@@ -1,11 +1,13 @@
 //! The commands and their flags. Scripts depend on these names.
 
 mod linking;
+mod relay;
 
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 pub use linking::{FriendsCommand, MachinesCommand, Share};
+pub use relay::Relay;
 use sayso_model::{ExportFormat, Kind, Policy, Profile, Reach, Risk, Scope, State, Surface};
 
 const AFTER_HELP: &str = "\
@@ -180,6 +182,15 @@ pub enum Command {
     /// List the sessions that you share
     #[command(after_help = "Example:\n  sayso shares --json")]
     Shares,
+    /// Negotiate with another person's agent, with ClawRoom's subcommands and exit codes
+    #[command(after_help = crate::commands::ROOM_USAGE)]
+    Room {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true, value_name = "SUBCOMMAND")]
+        words: Vec<String>,
+    },
+    /// Run a relay for rooms
+    #[command(after_help = "Example:\n  sayso relay --listen 127.0.0.1:8787 --public-url https://rooms.example.com")]
+    Relay(Relay),
     /// List the actions with their policies
     #[command(after_help = "Example:\n  sayso actions --json")]
     Actions,

@@ -16,6 +16,10 @@ pub enum Exit {
     Refused = 3,
     /// Queued for approval, or still open at the timeout.
     Pending = 4,
+    /// This and the following are ClawRoom's, for `sayso room`.
+    OwnerAskPending = 5,
+    TimedOut = 6,
+    NotYourTurn = 7,
 }
 
 /// Why a command did not get done.
@@ -42,7 +46,9 @@ impl Stop {
         if let Some(json) = self.json.filter(|_| as_json) {
             print_json(&json);
         }
-        tell(&format!("sayso: {}", self.message));
+        if !self.message.is_empty() {
+            tell(&format!("sayso: {}", self.message));
+        }
         ExitCode::from(self.exit as u8)
     }
 }

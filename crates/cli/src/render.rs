@@ -80,6 +80,14 @@ pub fn detail(RequestDetail { request, history }: &RequestDetail) -> String {
         }
     }
     let _ = writeln!(out, "\n{}\n", indent(&subject(request)));
+    if let Some(brief) = &body.brief {
+        let limits = brief.limits.iter().map(|limit| ("Your limit", limit));
+        let words = [("Background", &brief.background), ("It advises", &brief.recommendation)];
+        let words = words.into_iter().filter_map(|(label, words)| Some((label, words.as_ref()?)));
+        for (label, value) in [("Room", &brief.topic)].into_iter().chain(words).chain(limits) {
+            let _ = writeln!(out, "{label:<10} {}", visible_line(value));
+        }
+    }
     for reason in &body.reasons {
         let detail = reason.detail.as_deref().unwrap_or_default();
         let _ = writeln!(out, "{:<10} {} {}", reason.risk, visible_line(&reason.text), visible_line(detail));

@@ -93,10 +93,11 @@ impl Host {
         let stop_serving = CancellationToken::new();
         let server = tokio::spawn(server::serve(Listener::bind(home)?, inbox.clone(), stop_serving.clone()));
         tracing::info!(version = env!("CARGO_PKG_VERSION"), role = ?options.role, "started");
-        let Features { phone, link, desk, app_wants_it, .. } = features;
+        let Features { phone, link, rooms, desk, app_wants_it, .. } = features;
         let linking = sayso_link::Service { link, inbox: inbox.clone(), store: store.clone() };
         let linking = tokio::spawn(linking.run(stop_serving.clone()));
         let mut upkeep = JoinSet::new();
+        upkeep.spawn(sayso_rooms::run(rooms, inbox.clone(), store.clone()));
         upkeep.spawn(sayso_phone::Service::start(phone, inbox.clone(), store).await.run());
         upkeep.spawn(upkeep::hooks::follow(inbox.clone(), options.clone()));
         upkeep.spawn(upkeep::updates::follow(inbox.clone()));

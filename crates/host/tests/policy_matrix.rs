@@ -1,7 +1,7 @@
 //! Every action, on every surface, under every policy, through the real gate.
 #![cfg(unix)]
 
-use std::{fs, path::Path};
+use std::{fs, io::{Read, Write}, path::Path};
 
 use sayso_host::{Host, Options, Role};
 use sayso_inbox::Inbox;
@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 const IN_SCRATCH_HOME: &str = "SAYSO_TEST_IN_SCRATCH_HOME";
 /// What no policy may give to an agent. Spelled out here, so that the test does not take the registry's word for it.
-const NEVER_FOR_AGENTS: [&str; 7] =
-    ["request.answer", "device.pair", "link.invite", "policy.set", "policy.update", "policy.import", "settings.set"];
+const NEVER_FOR_AGENTS: [&str; 8] =
+    ["request.answer", "device.pair", "link.invite", "room.owner_reply", "policy.set", "policy.update", "policy.import", "settings.set"];
 const ONLY_PROPOSED_BY_AGENTS: [&str; 4] = ["machine.link", "friend.add", "friend.accept", "session.share"];
 /// Linking is off in this test, so nothing is dialled.
 const LINK_CODE: &str = "sayso-link-yqns477rndotvgarm67z7dovzyhwapgisl6yxrzfkiadbgdi4xcqaaqap4aaaaoe7ubacaaaaaaaaaaaaaaaaaaaaaaaaansvabaeqtpafyzyek2crr5swjxqfgs5ywmiqha5c1c";
@@ -116,6 +116,8 @@ fn arguments(action: &ActionInfo, things: &Value) -> Value {
         "machine.link" => json!({ "code": LINK_CODE }),
         "friend.add" | "friend.lookup" => json!({ "code": FRIEND_CODE }),
         "machine.unlink" | "friend.accept" | "friend.remove" | "friend.block" => json!({ "id": things["friend"] }),
+        "room.create" | "room.probe_limits" => json!({ "relay": things["relay"] }),
+        "room.lint" => json!({ "text": "Hello" }),
         "policy.set" => json!({ "policy": "allow" }),
         "autostart.set" => json!({ "enabled": false }),
         _ => json!({}),
@@ -163,11 +165,25 @@ async fn furnish(inbox: &Inbox, home: &Path) -> Value {
     }
     transaction.commit().await.unwrap();
     as_app(inbox, "skill.install", json!({ "source": home.join("kept") })).await;
+    let relay = refusing_relay();
     json!({
         "session_id": "session", "id": "request", "timeout_secs": 0, "days": 1, "since": "2026-01-31T09:00:00Z", "format": "csv", "response": response,
         "grant": as_app(inbox, "grant.list", json!({})).await[0]["id"],
         "action": "session.title.set", "surface": "mcp", "changes": [], "key": "history.days", "value": 30,
+        "role": "host", "decision": "reject", "relay": relay, "invite": format!("{relay}/i/room/code"),
         "device": "device", "friend": "Ana", "level": "view", "agent": "claude-code", "name": "review", "source": home.join("new"),
         "path": home.join(".claude/commands/old.md"),
     })
+}
+
+fn refusing_relay() -> String {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let _ = stream.read(&mut [0; 4096]);
+            let _ = stream.write_all(b"HTTP/1.1 400 Bad Request\r\ncontent-length: 0\r\n\r\n");
+        }
+    });
+    url
 }

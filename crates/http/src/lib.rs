@@ -35,8 +35,18 @@ impl Http {
     }
 
     pub async fn submit(&self, method: Method, url: &Url, headers: HeaderMap, body: Vec<u8>) -> Result<Reply> {
-        let request = |client: Client| client.request(method, url.clone()).headers(headers).body(body);
-        self.send(url, LONGEST_REPLY_TO_A_POST, request).await
+        self.exchange(method, url, headers, body, LONGEST_REPLY_TO_A_POST).await
+    }
+
+    pub async fn exchange(
+        &self,
+        method: Method,
+        url: &Url,
+        headers: HeaderMap,
+        body: Vec<u8>,
+        longest_reply: usize,
+    ) -> Result<Reply> {
+        self.send(url, longest_reply, |client| client.request(method, url.clone()).headers(headers).body(body)).await
     }
 
     /// No error quotes more of the URL than its origin, since the rest may hold a secret.

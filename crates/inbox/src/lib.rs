@@ -26,7 +26,7 @@ pub use mirrors::{Mirrored, Mirrors, Target};
 pub use notices::notice;
 pub use policy::ManagedFiles;
 pub use project::Project;
-pub use requests::held_hook::Wait;
+pub use requests::{held_hook::Wait, standing::StandingQuestion};
 use sayso_model::{Error, Result};
 use sayso_store::Store;
 pub use sessions::reports::Receipt;

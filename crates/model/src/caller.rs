@@ -64,6 +64,11 @@ impl Caller {
         Self::on(Surface::App)
     }
 
+    /// Sayso itself, acting for one of its features.
+    pub fn feature(name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..Self::app() }
+    }
+
     pub fn notification() -> Self {
         Self { from_notification: true, ..Self::app() }
     }

@@ -16,6 +16,7 @@ keywords!(Topic {
     Devices = "devices",
     /// Machines, friends and shares.
     Links = "links",
+    Rooms = "rooms",
     /// The subscriber fell behind and should read everything again.
     All = "all",
 });

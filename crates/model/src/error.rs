@@ -19,6 +19,16 @@ keywords!(ErrorCode {
     /// The database cannot be read or written, as when the disk is full.
     Storage = "storage",
     Failed = "failed",
+    /// A room's relay turned the call down, or would.
+    RelayRefused = "relay_refused",
+    /// The message lists what is wrong with a room's draft or text, a line each.
+    DraftRejected = "draft_rejected",
+    /// The room waits for its owner's answer.
+    OwnerAskPending = "owner_ask_pending",
+    /// An approval came after its question's deadline.
+    TimedOut = "timed_out",
+    /// This role spoke last in the room.
+    NotYourTurn = "not_your_turn",
 });
 
 /// The one error that crosses the API. The message is for people: it names the cause and the next step.

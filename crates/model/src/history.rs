@@ -59,6 +59,9 @@ impl Actor {
 
 impl From<&Caller> for Actor {
     fn from(caller: &Caller) -> Self {
+        if caller.surface == Surface::App && caller.name.is_some() {
+            return Self::SYSTEM;
+        }
         Self {
             kind: if caller.surface.is_agent() { ActorKind::Agent } else { ActorKind::Person },
             surface: Some(caller.surface),

@@ -24,6 +24,8 @@ keywords!(NoticeKind {
     Friend = "friend",
     /// The linked machine that `source` names has not been reached since the start. It goes when that is.
     Unreachable = "unreachable",
+    /// A room has ended, or needs a nudge. `request_id` holds its key.
+    Room = "room",
     /// Something happened in a shared session.
     Shared = "shared",
 });

@@ -56,6 +56,8 @@ impl Request {
     pub fn kept_from_friend(&self, level: ShareLevel) -> Option<&'static str> {
         if level < ShareLevel::Answer {
             Some("This session is not shared for answering")
+        } else if self.body.brief.is_some() {
+            Some("Only the session's owner can choose that")
         } else if self.row.kind == Kind::Approval || self.row.judging || self.row.risk == Some(Risk::High) {
             Some("Only the session's owner can answer this request, since it may be high risk")
         } else {

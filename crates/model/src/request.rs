@@ -3,8 +3,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    Actor, Caller, Choice, Error, ErrorCode, GrantOffer, HistoryEntry, Machine, Notice, Preview, Response, Session,
-    Subject, SubjectKind, Surface, Timestamp, keyword::keywords, text,
+    Actor, Brief, Caller, Choice, Error, ErrorCode, GrantOffer, HistoryEntry, Machine, Notice, Preview, Response,
+    Session, Subject, SubjectKind, Surface, Timestamp, keyword::keywords, text,
 };
 
 keywords!(Kind { Permission = "permission", UserAction = "user_action", Approval = "approval" });
@@ -137,6 +137,9 @@ pub struct RequestBody {
     pub reply_to: Option<Value>,
     /// While this is open, a request of the same session with the same key joins it.
     pub repeat_key: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub brief: Option<Brief>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

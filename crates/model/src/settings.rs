@@ -140,6 +140,19 @@ pub struct Settings {
     /// People on the same network can find this inbox by its name.
     #[serde(rename = "link.visible")]
     pub link_visible: bool,
+    /// Where rooms are made, unless a call names another. Empty is nowhere.
+    #[serde(rename = "rooms.relay")]
+    pub room_relay: String,
+    /// A line for a shell, run when a room has news and its session cannot be woken.
+    #[serde(rename = "rooms.wake_command")]
+    pub room_wake_command: String,
+    /// Questions in the state files of ClawRoom's own command come to the inbox.
+    #[serde(rename = "rooms.clawroom")]
+    pub watch_clawroom: bool,
+    /// Without it, where that command keeps them.
+    #[serde(rename = "rooms.clawroom_folder")]
+    #[ts(type = "string | null")]
+    pub clawroom_folder: Option<FullPath>,
     #[serde(rename = "first_run.done")]
     pub first_run_done: bool,
 }
@@ -185,6 +198,10 @@ impl Default for Settings {
             link_name: String::new(),
             link_port: 0,
             link_visible: false,
+            room_relay: String::new(),
+            room_wake_command: String::new(),
+            watch_clawroom: false,
+            clawroom_folder: None,
             first_run_done: false,
         }
     }

@@ -112,6 +112,7 @@ impl Store {
              WHERE session_key IN (SELECT key FROM sessions WHERE (status = 'ended') = 1 AND last_seen_at < ?1)",
             "DELETE FROM sessions WHERE (status = 'ended') = 1 AND last_seen_at < ?1",
             "DELETE FROM grants WHERE expires_at < ?1",
+            "DELETE FROM rooms WHERE NOT is_open AND last_seen_at < ?1",
         ] {
             sqlx::query(statement).bind(cutoff.timestamp_millis()).execute(&mut *transaction).await?;
         }

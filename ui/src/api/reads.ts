@@ -22,6 +22,7 @@ const TOPICS: Record<string, Topic[] | undefined> = {
   machine: ["links"],
   friend: ["links"],
   share: ["links"],
+  room: ["rooms", "settings"],
   action: ["policies"],
   policy: ["policies"],
   prompt: ["prompts"],

@@ -1,4 +1,4 @@
-import { Clock, Ellipsis, FileText, Inbox, Layers, type LucideIcon, Settings2, Users } from "lucide-react";
+import { Clock, Ellipsis, FileText, Inbox, Layers, type LucideIcon, MessagesSquare, Settings2, Users } from "lucide-react";
 import type { ComponentType } from "react";
 import { onPhone } from "../api/place";
 import { HistoryScreen } from "../history/HistoryScreen";
@@ -7,6 +7,7 @@ import { InboxScreen } from "../inbox/InboxScreen";
 import { FriendsScreen } from "../linking/FriendsScreen";
 import { MoreScreen } from "../phone/MoreScreen";
 import { PromptsScreen } from "../prompts/PromptsScreen";
+import { RoomsScreen } from "../rooms/RoomsScreen";
 import { SessionsScreen } from "../sessions/SessionsScreen";
 import { SettingsScreen } from "../settings/SettingsScreen";
 import type { ScreenProps } from "./navigation";
@@ -29,6 +30,7 @@ export const SCREENS: Screen[] = [
   { id: "sessions", label: t("Sessions"), icon: Layers, keys: "g s", View: SessionsScreen },
   { id: "history", label: t("History"), icon: Clock, keys: "g h", View: HistoryScreen },
   { id: "prompts", label: t("Prompts"), icon: FileText, keys: "g p", View: PromptsScreen, under },
+  { id: "rooms", label: t("Rooms"), icon: MessagesSquare, keys: "g r", View: RoomsScreen, under },
   ...(onPhone ? [] : [{ id: "friends", label: t("Friends"), icon: Users, keys: "g f", View: FriendsScreen }]),
   { id: "settings", label: t("Settings"), icon: Settings2, keys: "mod+,", View: SettingsScreen, under },
   ...(onPhone ? [{ id: "more", label: t("More"), icon: Ellipsis, keys: "g m", View: MoreScreen }] : []),

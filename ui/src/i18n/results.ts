@@ -43,6 +43,8 @@ function detail(request: RequestDetail) {
     "detail",
   );
   if (request.subject.type === "action") translate(request.subject, "title", "why_it_asks");
+  if (request.brief && request.subject.type === "questions")
+    for (const { options } of request.subject.questions) translate(options, "description");
   if (request.preview) preview(request.preview);
   for (const one of request.history) entry(one, request);
 }
@@ -106,6 +108,10 @@ const TRANSLATORS: { [Name in ActionName]?: (result: Output<Name>) => void } = {
   "link.status": (status) => translate(status, "route", "problem"),
   "machine.list": (machines) => translate(machines, "problem"),
   "friend.list": (friends) => translate(friends, "problem"),
+  "room.get": (room) => {
+    translate(room, "problem");
+    room.differences = room.differences.map(fromCore);
+  },
   "cli.link": (linked) => translate(linked, "note"),
   "judge.status": (status) => translate(status, "problem"),
   "asset.list": (found) => {

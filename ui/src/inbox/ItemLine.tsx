@@ -5,6 +5,7 @@ import {
   CircleCheck,
   CircleX,
   MessageSquare,
+  MessagesSquare,
   ShieldX,
   Share2,
   Smartphone,
@@ -34,6 +35,7 @@ const NOTICE_ICONS = {
   paired: Smartphone,
   friend: UserPlus,
   shared: Share2,
+  room: MessagesSquare,
   unreachable: Unplug,
 };
 

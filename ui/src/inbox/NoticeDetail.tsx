@@ -60,7 +60,10 @@ export function NoticeDetail({ notice, deliberate }: { notice: Notice; deliberat
           {session_key && crashed && <ResumeButton sessionKey={session_key} armed={armed} />}
           {session_key && crashed && <LogsButton sessionKey={session_key} />}
           {session_key && <TranscriptButton sessionKey={session_key} tone={crashed ? "plain" : "primary"} />}
-          {request_id && (
+          {request_id && kind === "room" && !notice.machine && (
+            <Button label={t("Open the room")} tone="primary" onClick={() => navigate("rooms", { room: request_id })} />
+          )}
+          {request_id && kind !== "room" && (
             <Button label={t("View request")} onClick={() => navigate("history", { request: request_id })} />
           )}
           <ClearButton armed={armed} onClear={() => act("notice.dismiss", { id })} />

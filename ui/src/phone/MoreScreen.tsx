@@ -28,7 +28,7 @@ export function MoreScreen() {
       <DetailBody>
         <div className="settings-page">
           <PushSetting />
-          {Object.entries({ prompts: t("Prompts"), settings: t("Settings") }).map(([screen, label]) => (
+          {Object.entries({ prompts: t("Prompts"), rooms: t("Rooms"), settings: t("Settings") }).map(([screen, label]) => (
             <button key={screen} className="setting strong more-link" onClick={() => navigate(screen)}>
               <span>{label}</span> <ChevronRight />
             </button>

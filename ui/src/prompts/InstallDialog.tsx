@@ -6,13 +6,15 @@ import { SKILL_FOLDERS, toastWritten } from "./ExportDialog";
 import { TextField } from "./TextField";
 
 interface Props {
+  /** What the field for the source starts with. */
+  suggested: string;
   projects: string[];
   onDone: (name: string) => void;
   onClose: () => void;
 }
 
-export function InstallDialog({ projects, onDone, onClose }: Props) {
-  const [source, setSource] = useState("");
+export function InstallDialog({ suggested, projects, onDone, onClose }: Props) {
+  const [source, setSource] = useState(suggested);
   const [subfolder, setSubfolder] = useState("");
   const [revision, setRevision] = useState("");
   const [destination, setDestination] = useState<Destination>({ to: "claude_skills" });

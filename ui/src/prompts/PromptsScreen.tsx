@@ -38,9 +38,9 @@ export function PromptsScreen({ params }: ScreenProps) {
   );
 }
 
-function Prompts({ library, problems, wanted }: { library: Library; problems: string[]; wanted?: string }) {
+function Prompts({ library, problems, params }: { library: Library; problems: string[]; params: Params }) {
   const [query, setQuery] = useState("");
-  const [installing, setInstalling] = useState(false);
+  const [installing, setInstalling] = useState(params.install);
   const [justCreated, setJustCreated] = useState<string>();
   const unsaved = drafts.useValue();
   const search = query.trim();
@@ -49,7 +49,7 @@ function Prompts({ library, problems, wanted }: { library: Library; problems: st
   const entries = groups.flatMap(({ items }) => items);
   const selection = useSelection(
     entries.map(({ id }) => id),
-    wanted,
+    params.entry,
   );
   const selected = entries.find(({ id }) => id === selection.id);
 
@@ -66,14 +66,16 @@ function Prompts({ library, problems, wanted }: { library: Library; problems: st
     setJustCreated(id);
     open(id);
   };
-  const install = () => setInstalling(true);
+  const install = () => setInstalling("");
+  const installRooms = () => setInstalling("sayso:rooms");
   useKeys({ n: create, i: install });
 
-  const dialog = installing && (
+  const dialog = installing !== undefined && (
     <InstallDialog
+      suggested={installing}
       projects={library.projects}
       onDone={(name) => open(skillId(name))}
-      onClose={() => setInstalling(false)}
+      onClose={() => setInstalling(undefined)}
     />
   );
   const problemLines = problems.map((problem) => <ErrorLine key={problem} text={problem} />);
@@ -90,6 +92,7 @@ function Prompts({ library, problems, wanted }: { library: Library; problems: st
           <div className="buttons">
             <Button label={t("New prompt")} tone="primary" keys="n" onClick={create} />
             <Button label={t("Install a skill")} keys="i" onClick={install} />
+            <Button label={t("Install the Rooms skill")} onClick={installRooms} />
           </div>
           {problemLines}
         </Empty>
@@ -114,6 +117,7 @@ function Prompts({ library, problems, wanted }: { library: Library; problems: st
             items={[
               { label: t("New prompt"), run: create },
               { label: t("Install a skill"), description: t("From a folder or a git URL"), run: install },
+              { label: t("Install the Rooms skill"), description: t("Teaches an agent to negotiate for you"), run: installRooms },
             ]}
           />
         </header>

@@ -20,7 +20,7 @@ export function Excerpt({ question: { text, context } }: { question: Question })
 function answerTo({ response, choices }: RequestDetail, index: number): string | undefined {
   if (response?.type === "answer") return response.answers[index]?.join(", ");
   // A confirmation is answered by the choice itself.
-  if (response?.type === "hand_back" || choices.some(({ input }) => input === "answers")) return undefined;
+  if (response?.type === "hand_back" || !choices.some((choice) => choice.response === "approve")) return undefined;
   return choices.find((choice) => choice.response === response?.type)?.label;
 }
 

@@ -7,6 +7,7 @@ import { FoldedText } from "../text/FoldedText";
 import { oneLine } from "../text/hidden";
 import { useShortPath } from "../text/Path";
 import { Approval } from "./Approval";
+import { BriefView } from "./BriefView";
 import { takesAnswers } from "./choices";
 import { Command } from "./Command";
 import { Plan } from "./Plan";
@@ -72,6 +73,7 @@ export function SubjectView({ request, answering }: { request: RequestDetail; an
     case "questions":
       return (
         <>
+          {request.brief && <BriefView brief={request.brief} />}
           {answering && takesAnswers(request) ? (
             <Questions request={request} answering={answering} />
           ) : (

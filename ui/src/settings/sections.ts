@@ -4,6 +4,7 @@ import type { ScreenProps } from "../app/navigation";
 import { t } from "../i18n/t";
 import { ShortcutList } from "../keys/ShortcutList";
 import { MachinesSection } from "../linking/MachinesSection";
+import { RoomsSection } from "../rooms/RoomsSection";
 import { ActionsSection } from "./actions/ActionsSection";
 import { Agents } from "./Agents";
 import { Devices } from "./devices/Devices";
@@ -54,6 +55,7 @@ const AT_THE_DESK: [SettingsSection, ...SettingsSection[]] = [
     about: t("Bring your servers’ requests to this inbox."),
     View: MachinesSection,
   },
+  { id: "rooms", label: t("Rooms"), about: t("Where your agent meets other people’s."), View: RoomsSection },
   { id: "keyboard", label: t("Keyboard"), about: t("Single keys are off while you type."), View: ShortcutList },
 ];
 

@@ -1,5 +1,5 @@
 //! Each command forwards to an action and prints the result. Only `connect`, `uninstall`, `check`, `doctor`,
-//! `backup`, `restore`, `completions` and `man` work without a running inbox.
+//! `backup`, `restore`, `relay`, `completions` and `man` work without a running inbox.
 
 mod actions;
 mod ask;
@@ -14,14 +14,17 @@ mod listings;
 mod manuals;
 mod preferences;
 mod prompt;
+mod relay;
 mod reply;
 mod reply_words;
+mod room;
 mod serve;
 mod terminal;
 mod uninstall;
 
 use std::process::ExitCode;
 
+pub use room::USAGE as ROOM_USAGE;
 use serde_json::json;
 
 use crate::{
@@ -32,7 +35,7 @@ use crate::{
 
 pub fn run(Arguments { json, command }: Arguments) -> ExitCode {
     let mut builder = match command {
-        Command::Serve => tokio::runtime::Builder::new_multi_thread(),
+        Command::Serve | Command::Relay(_) => tokio::runtime::Builder::new_multi_thread(),
         _ => tokio::runtime::Builder::new_current_thread(),
     };
     let done = match builder.worker_threads(2).enable_all().build() {
@@ -97,6 +100,8 @@ async fn dispatch(context: &Context, command: Command) -> Done {
             .await
         }
         Command::Shares => linking::shares(context).await,
+        Command::Room { words } => room::run(context, &words).await,
+        Command::Relay(arguments) => relay::run(context, arguments).await,
         Command::Reply(reply) => reply::run(context, &reply).await,
         Command::Ask { question, options, timeout } => ask::run(context, &question, &options, timeout).await,
         Command::Actions => actions::list(context).await,

@@ -45,9 +45,10 @@ pub fn response(reply: &Reply, request: &Request) -> Done<Response> {
     let takes_answers = request.body.choices.iter().any(|choice| choice.response == ResponseKind::Answer);
     let can_be_declined = request.body.choices.iter().any(|choice| choice.response == ResponseKind::Reject);
     let word = Word::of(text).filter(|word| *word == Word::Yes || can_be_declined || !takes_answers);
+    let is_a_verdict = word.is_some() && request.body.brief.is_some();
     let response = match (&request.body.subject, word) {
         // A question with no free text and no options is a confirmation, and is answered as a permission is.
-        (Subject::Questions { questions }, word) if message.is_none() && takes_answers => {
+        (Subject::Questions { questions }, word) if message.is_none() && takes_answers && !is_a_verdict => {
             to_questions(questions, text, word)?
         }
         // One word is more likely a mistyped yes than a request for changes.

@@ -11,6 +11,7 @@ use sayso_inbox::Action;
 use sayso_judge::ModelJudge;
 use sayso_link::Link;
 use sayso_phone::Phone;
+use sayso_rooms::Rooms;
 use sayso_secrets::Secrets;
 use tokio_util::sync::CancellationToken;
 
@@ -25,6 +26,7 @@ pub(crate) struct Features {
     pub judge: Arc<ModelJudge>,
     pub phone: Arc<Phone>,
     pub link: Arc<Link>,
+    pub rooms: Arc<Rooms>,
     pub desk: Arc<Desk>,
     pub app_wants_it: CancellationToken,
 }
@@ -36,14 +38,18 @@ impl Features {
         Self {
             judge: Arc::new(ModelJudge::new(secrets.clone())),
             phone: Arc::new(Phone::new(secrets.clone())),
-            link: Arc::new(Link::new(secrets)),
+            link: Arc::new(Link::new(secrets.clone())),
+            rooms: Arc::new(Rooms::new(secrets)),
             desk: Arc::default(),
             app_wants_it: CancellationToken::new(),
         }
     }
 }
 
-pub(crate) fn all(options: &Options, Features { judge, phone, link, desk, app_wants_it }: &Features) -> Vec<Action> {
+pub(crate) fn all(
+    options: &Options,
+    Features { judge, phone, link, rooms, desk, app_wants_it }: &Features,
+) -> Vec<Action> {
     let mut actions = Vec::new();
     actions.extend(agents::actions(options));
     actions.extend(sayso_prompts::actions(sayso_prompts::Places::from_environment()));
@@ -51,6 +57,7 @@ pub(crate) fn all(options: &Options, Features { judge, phone, link, desk, app_wa
     actions.extend(sayso_terminal::actions());
     actions.extend(sayso_phone::actions(phone));
     actions.extend(sayso_link::actions(link));
+    actions.extend(sayso_rooms::actions(rooms));
     actions.extend(desk::actions(options, desk));
     actions.extend(upkeep::updates::actions(desk));
     actions.push(upkeep::hooks::action(options.clone()));

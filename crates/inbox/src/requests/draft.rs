@@ -66,6 +66,7 @@ pub(crate) fn new(id: String, subject: Subject, input: Value, asker: String, ses
         no_grant_because: None,
         reply_to: None,
         repeat_key: None,
+        brief: None,
     };
     Request { row, body, call_id: None, response: None, delivered_at: None, result: None }
 }

@@ -10,6 +10,7 @@ pub(crate) mod held_hook;
 pub(crate) mod lifecycle;
 mod recovery;
 mod secrets;
+pub(crate) mod standing;
 pub(crate) mod waiting;
 
 use sayso_model::{Actor, Caller, CancelReason, Error, Kind, Request, RequestRow, Result};

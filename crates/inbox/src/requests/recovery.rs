@@ -16,7 +16,8 @@ impl Inbox {
         rows.extend(requests::unfinished_rows(self.store().reader()).await?);
         let mut awaiting_their_requester = Vec::new();
         for row in rows {
-            let is_carried = self.request(&row.id).await?.body.reply_to.is_some();
+            let body = self.request(&row.id).await?.body;
+            let is_carried = body.reply_to.is_some();
             if row.state == State::Open {
                 self.enforce_deadline(&row);
                 if is_carried {
@@ -25,6 +26,9 @@ impl Inbox {
             } else if is_carried {
                 // Its keys may have been typed already, so it is not tried again.
                 self.record_undelivered(&row, Error::unavailable(CUT_OFF)).await?;
+                continue;
+            }
+            if body.brief.is_some() {
                 continue;
             }
             if row.judging {

@@ -53,6 +53,7 @@ fn narrow_request(mut request: Request, shares: &Shares) -> Request {
     (body.choices, body.grant_offers, body.no_grant_because) =
         (choices, Vec::new(), Some(NO_GRANTS_FOR_FRIENDS.into()));
     (body.repository, body.allowed_before, body.reply_to, body.repeat_key) = (None, None, None, None);
+    (body.input, body.brief) = (if body.brief.is_some() { Value::Null } else { body.input.take() }, None);
     // It is made from the whole command, secret and all.
     request.row.signature = None;
     if matches!(&body.subject, Subject::Command { command, .. } if redact(command).value != *command) {

@@ -37,7 +37,7 @@ pub(super) fn actions(library: &Library) -> Vec<Action> {
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 struct Install {
-    /// The full path of a folder with a SKILL.md, or a git URL.
+    /// The full path of a folder with a SKILL.md, a git URL, or `sayso:rooms`.
     source: String,
     /// The skill's folder within the source, if that holds several.
     subfolder: Option<String>,

@@ -1,4 +1,4 @@
-//! Where a skill comes from: a folder, or a git repository.
+//! Where a skill comes from: a folder, a git repository, or Sayso itself.
 
 mod folder;
 mod git;
@@ -12,6 +12,8 @@ use crate::{
 };
 
 pub const SKILL_FILE: &str = "SKILL.md";
+/// The source of the one skill that comes with Sayso.
+const ROOMS_SKILL: &str = "sayso:rooms";
 
 pub struct Source<'a> {
     pub location: &'a str,
@@ -34,6 +36,11 @@ impl Source<'_> {
         let subfolder = self.subfolder.map(|folder| folder.trim().trim_start_matches("./").trim_end_matches('/'));
         let subfolder = subfolder.filter(|folder| !matches!(*folder, "" | ".")).map(InnerPath::new).transpose()?;
         let revision = self.revision.map(str::trim).filter(|revision| !revision.is_empty());
+        if location == ROOMS_SKILL {
+            let mut files = Bundle::default();
+            add_file(&mut files, SKILL_FILE, Blob::of_text(include_str!("../../skills/sayso-rooms/SKILL.md")))?;
+            return Ok(Fetched { files, folder_name: "sayso-rooms".to_owned(), commit: None });
+        }
         if let Some(url) = git_url::GitUrl::parse(location, self.from_person)? {
             return git::fetch(&url.narrowed(revision, subfolder)?);
         }

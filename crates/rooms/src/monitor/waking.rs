@@ -1,0 +1,155 @@
+//! Tells a room's agent that there is news.
+//!
+//! Invariant: the message and the command hold only Sayso's own words, and nothing that the other side chose.
+
+use std::{
+    process::Stdio,
+    time::{Duration, Instant},
+};
+
+use sayso_model::{Caller, Result, Session, SessionStatus, Steered, Topic};
+use serde_json::json;
+use tokio::sync::Notify;
+
+use super::about;
+use crate::{
+    Core,
+    record::{News, Room},
+};
+
+/// An agent that is polling has read the news by then.
+const MOMENT: Duration = Duration::from_secs(1);
+/// A session that is busy may become reachable when its turn ends.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub async fn keep_awake(core: &Core, key: &str, wake: &Notify) {
+    loop {
+        // Before the reading, so that an answer in between is not missed.
+        let mut changes = core.inbox.subscribe(&Caller::app());
+        let asks = match tend(core, key).await {
+            Ok(asks) => asks,
+            Err(error) => {
+                tracing::warn!(%error, "could not tend a room");
+                tokio::time::sleep(PATIENCE).await;
+                continue;
+            }
+        };
+        if !asks {
+            drop(changes);
+            wake.notified().await;
+            continue;
+        }
+        tokio::select! {
+            () = wake.notified() => {}
+            () = async { while !matches!(changes.next().await.topic, Topic::Requests | Topic::All) {} } => {}
+        }
+    }
+}
+
+/// With the last row of the other side.
+async fn news_of(core: &Core, room: &Room) -> Result<Option<(News, i64)>> {
+    let last = core.rows(&room.key()).await?.iter().rfind(|row| row.from != room.role).map_or(-1, |row| row.id);
+    let unread = (last > room.cursor.max(room.woken_for)).then_some(News::PeerWrote);
+    Ok(room.untold.or(unread).map(|news| (news, last)))
+}
+
+/// True while a question is in the inbox.
+async fn tend(core: &Core, key: &str) -> Result<bool> {
+    let mut room = core.current(key).await?;
+    let began = Instant::now();
+    while news_of(core, &room).await?.is_some() {
+        tokio::time::sleep(MOMENT).await;
+        room = core.current(key).await?;
+        let Some((news, last)) = news_of(core, &room).await? else { break };
+        let woken = message(core, &room, news).await;
+        if woken == Woken::NotYet && began.elapsed() < PATIENCE {
+            continue;
+        }
+        room = core
+            .note(key, |room| {
+ room.untold.take_if(|untold| *untold == news);
+ room.woken_for = last;
+            })
+            .await?;
+        if woken != Woken::Yes
+            && let Err(why) = run_command(core, &room, news).await?
+        {
+            core.inbox
+                .post(about(&room, "A room needs a nudge", Some(&format!("{} {why}", for_the_owner(news)))))
+                .await?;
+        }
+        room = core.current(key).await?;
+    }
+    Ok(room.pending.is_some_and(|pending| !pending.has_lapsed))
+}
+
+#[derive(PartialEq)]
+enum Woken {
+    Yes,
+    NotYet,
+    No,
+}
+
+async fn message(core: &Core, room: &Room, news: News) -> Woken {
+    let Some(session_id) = &room.holder.session_key else { return Woken::No };
+    let sayso = Caller::feature("Rooms");
+    let args = json!({ "session_id": session_id, "text": for_the_agent(room, news) });
+    if core.inbox.call::<Steered>(&sayso, "session.message.send", args).await.is_ok() {
+        return Woken::Yes;
+    }
+    match core.inbox.call::<Session>(&sayso, "session.get", json!({ "session_id": session_id })).await {
+        Ok(Session { status: SessionStatus::Working | SessionStatus::Waiting, .. }) => Woken::NotYet,
+        _ => Woken::No,
+    }
+}
+
+fn for_the_agent(room: &Room, news: News) -> String {
+    let (what, command) = match news {
+        News::PeerWrote => ("the other side has written", "poll"),
+        News::OwnerAnswered => ("your owner has answered", "resume"),
+        News::OwnerSilent => ("your owner has not answered in time, which is no approval", "resume"),
+    };
+    // The relay chose the id, and could have made it of words.
+    let is_only_digits = room
+        .room_id
+        .strip_prefix("t_")
+        .is_some_and(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-'));
+    match is_only_digits {
+        true => format!(
+            "Sayso: in your room, {what}. Read it with: sayso room {command} --room {} --role {}",
+            room.room_id, room.role
+        ),
+        false => format!("Sayso: in one of your rooms, {what}. Find it with: sayso room list"),
+    }
+}
+
+fn for_the_owner(news: News) -> &'static str {
+    match news {
+        News::PeerWrote => "The other side has written.",
+        News::OwnerAnswered => "Your agent has yet to hear your answer.",
+        News::OwnerSilent => "The time for your answer has run out.",
+    }
+}
+
+/// The inner error is for the person. Later news waits until the command has ended.
+async fn run_command(core: &Core, room: &Room, news: News) -> Result<Result<(), String>> {
+    let line = core.settings().await?.room_wake_command;
+    if line.trim().is_empty() {
+        return Ok(Err("No agent could be woken, so tell yours to look at the room.".to_owned()));
+    }
+    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+    let mut command = tokio::process::Command::new(shell);
+    command.args([flag, &line]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .env("SAYSO_ROOM", &room.room_id)
+        .env("SAYSO_ROLE", room.role.as_str())
+        .env("SAYSO_MESSAGE", for_the_agent(room, news));
+    if let Some(folder) = room.folder.as_ref().filter(|folder| std::path::Path::new(folder).is_dir()) {
+        command.current_dir(folder);
+    }
+    Ok(match command.status().await {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(format!("Your wake command failed: {status}")),
+        Err(error) => Err(format!("Your wake command failed: {error}")),
+    })
+}
