@@ -96,7 +96,12 @@ async fn has_a_purpose(context: &Context, id: &str) -> Result<bool> {
 async fn converse(context: &Context, id: &str, wake: &Notify, began: &mut Option<Instant>) -> Result<()> {
     let Some(mut peer) = peers::get(context.store.reader(), id).await? else { return Ok(()) };
     let key = id.parse().map_err(|_| Error::failed("Its key is damaged"))?;
-    let (conversation, card) = context.network.dial(key, &peer.address, peer.is_desk).await?;
+    let dial = || context.network.dial(key, &peer.address, peer.is_desk);
+    // A handshake with a peer that was down slows its own retries. One that has just dialled in is up.
+    let (conversation, card) = tokio::select! {
+        dialled = dial() => dialled?,
+        dialled = async { wake.notified().await; dial().await } => dialled?,
+    };
     *began = Some(Instant::now());
     if let Some(card) = card {
         peer = peers::note_card(&context.store, id, card).await.unwrap_or(peer);

@@ -7,8 +7,6 @@ use serde_json::Value;
 
 use crate::file_preview;
 
-/// The hook waits for the preview, so a larger file is not read.
-
 /// Why the file on disk cannot be compared with.
 type Cause = String;
 

@@ -11,8 +11,6 @@ use crate::{
     file_preview, unified_diff,
 };
 
-/// The hook waits for the preview, so a larger file is not read.
-
 pub(super) struct Change {
     kind: FileChangeKind,
     pub path: String,
