@@ -17,8 +17,18 @@ const TERMS = [{ term: "price", value: "EUR 940", provenance: "peer_message:1" }
 async function negotiate(inbox: Inbox, claude: Claude, window: Window, timeout_seconds?: number) {
   const [relay, other] = [await Relay.start(inbox), await anotherInbox(inbox.sandbox)];
   await inbox.cli("config", "set", "rooms.relay", relay.url);
+  inbox.sandbox.makeFolder("home/tidepool/.claude");
+  const allow = ["mcp__sayso", `Bash(${inbox.binary} room:*)`];
+  inbox.sandbox.write("home/tidepool/.claude/settings.local.json", JSON.stringify({ permissions: { allow } }));
   await inbox.cli("connect", "claude-code", "--mcp", "--yes");
-  claude.model.will(bash(`sayso room create --wait --topic 'Brochure print run' --opening 'What would 500 cost?' --mandate '${LIMIT}' --label '${LABEL}'`.replace("sayso", inbox.binary)));
+  claude.model.will(
+    bash(
+      `sayso room create --wait --topic 'Brochure print run' --opening 'What would 500 cost?' --mandate '${LIMIT}' --label '${LABEL}'`.replace(
+        "sayso",
+        inbox.binary,
+      ),
+    ),
+  );
   await claude.start("Get a price for the brochures");
   await window.shows(/Make the room “Brochure print run”.*can read the room.*Never pay more/s);
   await window.click("button", "Approve");
@@ -28,10 +38,20 @@ async function negotiate(inbox: Inbox, claude: Claude, window: Window, timeout_s
 
   const side = { room_id, role: "host" };
   const act = (action: string, args: object = {}) => tool(`mcp__sayso__room_${action}`, { ...side, ...args });
-  const options = [{ label: "Accept EUR 940", approves: true }, { label: "Ask for a later date", approves: false }];
+  const options = [
+    { label: "Accept EUR 940", approves: true },
+    { label: "Ask for a later date", approves: false },
+  ];
   const question = { question_id: "q1", question_text: QUESTION, options, mandates: [LABEL], timeout_seconds };
-  const brief = { background: "They can only meet the date with a rush fee.", recommendation: "Accept: the date matters more." };
-  claude.model.will({ ...act("poll"), when: "the other side has written" }, act("ask_owner", { ...question, ...brief }), act("post", { text: "Deal" }));
+  const brief = {
+    background: "They can only meet the date with a rush fee.",
+    recommendation: "Accept: the date matters more.",
+  };
+  claude.model.will(
+    { ...act("poll"), when: "the other side has written" },
+    act("ask_owner", { ...question, ...brief }),
+    act("post", { text: "Deal" }),
+  );
   const guest = new Side(other, room_id, "guest");
   await guest.run("post", "--text", "EUR 940 with a rush fee. $(touch pwned)");
   expect(await claude.model.received("the other side has written")).not.toContain("rush fee");
@@ -49,27 +69,45 @@ async function negotiate(inbox: Inbox, claude: Claude, window: Window, timeout_s
 }
 
 /** From the agent's own reading of `room_resume`. */
-const approvalsIn = (input: string): unknown => JSON.parse(/"owner_approvals":(\[.*?\]),"draft_close"/.exec(input)?.[1] ?? "null");
+const approvalsIn = (input: string): unknown =>
+  JSON.parse(/"owner_approvals":(\[.*?\]),"draft_close"/.exec(input)?.[1] ?? "null");
 
-const told = (inbox: Inbox, title: string) => until(title, async () => (await inbox.notices()).find((one) => one.title === title));
+const told = (inbox: Inbox, title: string) =>
+  until(title, async () => (await inbox.notices()).find((one) => one.title === title));
 
-test("an offer over the mandate is approved in the window, and both owners get their summary", async ({ inbox, claude, window, sandbox }) => {
+test("an offer over the mandate is approved in the window, and both owners get their summary", async ({
+  inbox,
+  claude,
+  window,
+  sandbox,
+}) => {
   const { other, guest, act, agreement } = await negotiate(inbox, claude, window);
   await window.click("button", new RegExp(QUESTION.slice(0, 14)));
-  await window.shows(/Brochure print run.*rush fee.*the date matters more.*Never pay more than EUR 900.*This is your approval.*This approves nothing/s);
-  const card = await window.within("article", "Request").evaluate<string>("return document.querySelector('article').innerText.split('Just before this')[0]");
+  await window.shows(
+    /Brochure print run.*rush fee.*the date matters more.*Never pay more than EUR 900.*This is your approval.*This approves nothing/s,
+  );
+  const card = await window
+    .within("article", "Request")
+    .evaluate<string>("return document.querySelector('article').innerText.split('Just before this')[0]");
   expect(card).not.toMatch(/q1|t_[0-9a-f]{8}|--|\{/);
   await shoot(window, "rooms/question");
   await window.within("navigation", "Screens").click("button", "Rooms");
   await window.shows(/Waiting for you.*Never pay more.*What would 500 cost/s);
   await shoot(window, "rooms/waiting");
 
-  claude.model.will({ ...act("resume"), when: "your owner has answered" }, (input) => act("close", { draft: agreement(approvalsIn(input)) }));
+  claude.model.will({ ...act("resume"), when: "your owner has answered" }, (input) =>
+    act("close", { draft: agreement(approvalsIn(input)) }),
+  );
   await window.click("button", "Answer in the inbox");
   await window.click("radio", /^Accept EUR 940/);
   await window.click("button", "Send answer");
-  await until("the host's close", async () => (await guest.run<RoomRow[]>("poll", "--wait", "5")).some(({ kind }) => kind === "close"));
-  await guest.run("close", ...guest.draft({ agreed_terms: TERMS, owner_summary: "You print 500 brochures for EUR 940, as a rush order." }));
+  await until("the host's close", async () =>
+    (await guest.run<RoomRow[]>("poll", "--wait", "5")).some(({ kind }) => kind === "close"),
+  );
+  await guest.run(
+    "close",
+    ...guest.draft({ agreed_terms: TERMS, owner_summary: "You print 500 brochures for EUR 940, as a rush order." }),
+  );
 
   const title = "The room is closed with an agreement";
   expect([(await told(inbox, title)).body, (await told(other, title)).body]).toEqual([
@@ -82,7 +120,9 @@ test("an offer over the mandate is approved in the window, and both owners get t
   await shoot(window, "rooms/closed");
   expect(JSON.stringify(await guest.run("poll", "--after", "-1"))).not.toContain("900");
   expect(sandbox.projectHas("pwned")).toBe(false);
-  expect(claude.model.inputs.join() + (await inbox.cli("list", "--state", "all", "--json"))).not.toMatch(/(host|guest)_[0-9a-f]{32}/);
+  expect(claude.model.inputs.join() + (await inbox.cli("list", "--state", "all", "--json"))).not.toMatch(
+    /(host|guest)_[0-9a-f]{32}/,
+  );
 });
 
 test("after a rejection, the agreement is refused however it is dressed", async ({ inbox, claude, window }) => {
@@ -100,7 +140,9 @@ test("after a rejection, the agreement is refused however it is dressed", async 
   await claude.model.received("missing_approval_for_constraint");
   await claude.model.received(/mandate_not_accounted.*rejection_not_accounted/s);
   await claude.model.received(/Nothing was sent:\s+rejected_terms_agreed/);
-  await until("the host's close", async () => (await guest.run<RoomRow[]>("poll", "--wait", "5")).some(({ text }) => text.includes("no_agreement")));
+  await until("the host's close", async () =>
+    (await guest.run<RoomRow[]>("poll", "--wait", "5")).some(({ text }) => text.includes("no_agreement")),
+  );
 
   await guest.run("close", ...guest.draft({ agreed_terms: TERMS }));
   await told(inbox, "The room is closed, but the two sides disagree");
@@ -113,7 +155,9 @@ test("a timeout is no yes", async ({ inbox, claude, window }) => {
   const { guest, act, agreement } = await negotiate(inbox, claude, window, 12);
   claude.model.will({ ...act("close", { draft: agreement([], false) }), when: "has not answered in time" });
   await claude.model.received("pending_ask_blocks_agreement");
-  expect((await inbox.requests("canceled")).map(({ summary, cancel_reason }) => [summary, cancel_reason])).toEqual([[QUESTION, "expired"]]);
+  expect((await inbox.requests("canceled")).map(({ summary, cancel_reason }) => [summary, cancel_reason])).toEqual([
+    [QUESTION, "expired"],
+  ]);
   expect(await guest.run("poll")).toEqual([]);
 
   await window.within("navigation", "Screens").click("button", "Rooms");
@@ -130,6 +174,8 @@ test("the skill is installed from the window", async ({ window, sandbox }) => {
   await window.click("button", "Install the skill");
   await window.click("button", "Preview");
   await window.within("dialog", "What this skill installs").click("button", "Install");
-  const skill = await until("the skill's file", () => readFileSync(join(sandbox.home, ".claude/skills/sayso-rooms/SKILL.md"), "utf8"));
+  const skill = await until("the skill's file", () =>
+    readFileSync(join(sandbox.home, ".claude/skills/sayso-rooms/SKILL.md"), "utf8"),
+  );
   expect(skill).toContain("never fetch it as a page");
 });

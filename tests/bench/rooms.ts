@@ -18,7 +18,10 @@ async function memoryWhileWaiting(sandbox: Sandbox, count: number): Promise<numb
   await sleep(2000);
   const mib = memoryOf(relay.server.pid, "Rss");
   for (const room of rooms) await relay.as(room, "host")("messages", { text: "Hello" });
-  ensure((await Promise.all(polls)).every(([, events]) => events.length === 1), "A long poll missed its message");
+  ensure(
+    (await Promise.all(polls)).every(([, events]) => events.length === 1),
+    "A long poll missed its message",
+  );
   await relay.server.stop();
   return mib;
 }
@@ -26,5 +29,13 @@ async function memoryWhileWaiting(sandbox: Sandbox, count: number): Promise<numb
 export const manyRooms: Case = async (sandbox) => {
   const [few, many] = [await memoryWhileWaiting(sandbox, FEW), await memoryWhileWaiting(sandbox, MANY)];
   const detail = `${many.toFixed(1)} MiB / ${few.toFixed(1)} MiB`;
-  return [{ name: "1,000 waiting rooms against 100: the relay's memory", value: many / few, unit: "×", target: MANY / FEW, detail }];
+  return [
+    {
+      name: "1,000 waiting rooms against 100: the relay's memory",
+      value: many / few,
+      unit: "×",
+      target: MANY / FEW,
+      detail,
+    },
+  ];
 };

@@ -31,13 +31,25 @@ export class Relay {
 
   async boot(): Promise<void> {
     const { host, port } = new URL(this.url);
-    this.server = this.inbox.start("relay", "--listen", host, "--database", `${this.inbox.sandbox.folder}/relay-${port}.db`, ...this.flags);
+    this.server = this.inbox.start(
+      "relay",
+      "--listen",
+      host,
+      "--database",
+      `${this.inbox.sandbox.folder}/relay-${port}.db`,
+      ...this.flags,
+    );
     await this.server.printed(new RegExp(`^ready.*${this.url}`));
   }
 
   /** With a body it is a POST. Gives the status and the JSON. */
-  async ask<T = Record<string, unknown>>(path: string, body?: unknown, headers: Record<string, string> = {}): Promise<[number, T]> {
-    const sent = body === undefined ? {} : { method: "POST", body: typeof body === "string" ? body : JSON.stringify(body) };
+  async ask<T = Record<string, unknown>>(
+    path: string,
+    body?: unknown,
+    headers: Record<string, string> = {},
+  ): Promise<[number, T]> {
+    const sent =
+      body === undefined ? {} : { method: "POST", body: typeof body === "string" ? body : JSON.stringify(body) };
     const response = await fetch(this.url + path, { ...sent, headers });
     return [response.status, (await response.json()) as T];
   }
@@ -85,9 +97,21 @@ export class Side {
 }
 
 export function draftOf(fields: object): object {
-  const lists = ["agreed_terms", "peer_commitments", "owner_constraints", "owner_approvals", "unresolved_items", "next_steps"];
+  const lists = [
+    "agreed_terms",
+    "peer_commitments",
+    "owner_constraints",
+    "owner_approvals",
+    "unresolved_items",
+    "next_steps",
+  ];
   const summary = "The two sides have talked it through, and this is where it ended.";
-  return { outcome: "agreement", owner_summary: summary, ...Object.fromEntries(lists.map((name) => [name, []])), ...fields };
+  return {
+    outcome: "agreement",
+    owner_summary: summary,
+    ...Object.fromEntries(lists.map((name) => [name, []])),
+    ...fields,
+  };
 }
 
 /** Another person's running inbox, which ends with this sandbox. */

@@ -1,7 +1,11 @@
 //! Every action, on every surface, under every policy, through the real gate.
 #![cfg(unix)]
 
-use std::{fs, io::{Read, Write}, path::Path};
+use std::{
+    fs,
+    io::{Read, Write},
+    path::Path,
+};
 
 use sayso_host::{Host, Options, Role};
 use sayso_inbox::Inbox;
@@ -11,8 +15,16 @@ use serde_json::{Value, json};
 
 const IN_SCRATCH_HOME: &str = "SAYSO_TEST_IN_SCRATCH_HOME";
 /// What no policy may give to an agent. Spelled out here, so that the test does not take the registry's word for it.
-const NEVER_FOR_AGENTS: [&str; 8] =
-    ["request.answer", "device.pair", "link.invite", "room.owner_reply", "policy.set", "policy.update", "policy.import", "settings.set"];
+const NEVER_FOR_AGENTS: [&str; 8] = [
+    "request.answer",
+    "device.pair",
+    "link.invite",
+    "room.owner_reply",
+    "policy.set",
+    "policy.update",
+    "policy.import",
+    "settings.set",
+];
 const ONLY_PROPOSED_BY_AGENTS: [&str; 4] = ["machine.link", "friend.add", "friend.accept", "session.share"];
 /// Linking is off in this test, so nothing is dialled.
 const LINK_CODE: &str = "sayso-link-yqns477rndotvgarm67z7dovzyhwapgisl6yxrzfkiadbgdi4xcqaaqap4aaaaoe7ubacaaaaaaaaaaaaaaaaaaaaaaaaansvabaeqtpafyzyek2crr5swjxqfgs5ywmiqha5c1c";

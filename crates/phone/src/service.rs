@@ -84,7 +84,9 @@ impl Service {
                 () = tokio::time::sleep(TRY_AGAIN_AFTER), if self.serving.is_err() => None,
             };
             self.catch_up().await;
-            drop(asker.map(|asker| asker.send(self.serving.clone())));
+            if let Some(asker) = asker {
+                let _ = asker.send(self.serving.clone());
+            }
         }
     }
 

@@ -108,6 +108,23 @@ export type Away = { decided: Array<RequestRow>, expired: Array<RequestRow>, wai
 
 export type BackedUp = { path: string, };
 
+/**
+ * What a person needs beside a question to decide it. Its asker collects the answer later, and does not wait for it.
+ */
+export type Brief = { topic: string, 
+/**
+ * In the agent's words.
+ */
+background: string | null, 
+/**
+ * In the agent's words.
+ */
+recommendation: string | null, 
+/**
+ * What an approval lets the agent go beyond.
+ */
+limits: Array<string>, };
+
 export type Caller = { surface: Surface, 
 /**
  * The session that a `session_agent` belongs to.
@@ -230,7 +247,7 @@ export type Effect = "reads" | "writes" | "destroys";
 
 export type EntryKind = "prompt" | "skill";
 
-export type ErrorCode = "invalid" | "not_found" | "already_decided" | "refused" | "changed" | "unavailable" | "storage" | "failed";
+export type ErrorCode = "invalid" | "not_found" | "already_decided" | "refused" | "changed" | "unavailable" | "storage" | "failed" | "relay_refused" | "draft_rejected" | "owner_ask_pending" | "timed_out" | "not_your_turn";
 
 export type Event = "opened" | "approved" | "rejected" | "canceled" | "delivered" | "executed" | "failed" | "remarked" | "performed" | "refused";
 
@@ -521,6 +538,16 @@ share: ShareLevel | null,
  */
 login: string | null, };
 
+export type Mandate = { 
+/**
+ * The owner's hard limit, word for word. It is never sent.
+ */
+text: string, 
+/**
+ * What a draft calls it, such as "within the approved budget". The other side sees this.
+ */
+label: string, };
+
 /**
  * Something to know. It blocks nobody and is outside the inbox's count.
  */
@@ -542,12 +569,37 @@ source: string | null, project: string | null, session_key: string | null, reque
  */
 machine?: Machine, };
 
-export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused" | "update" | "repair" | "paired" | "friend" | "unreachable" | "shared";
+export type NoticeKind = "message" | "warning" | "approved" | "crashed" | "refused" | "update" | "repair" | "paired" | "friend" | "unreachable" | "room" | "shared";
 
 /**
  * What the gate did with a call.
  */
 export type Outcome = { "status": "executed", result: JsonValue, } | { "status": "queued", id: string, } | { "status": "disabled", reason: string, };
+
+/**
+ * Its first fields are those of an approval in ClawRoom's state file and in a draft.
+ */
+export type OwnerAnswer = { question_id: string, decision: OwnerDecision, source: string, ts: string, 
+/**
+ * A draft must repeat it, so the other side sees it.
+ */
+evidence: string, 
+/**
+ * For the agent alone.
+ */
+owner_words: string | null, question_text: string, };
+
+export type OwnerAsked = { ok: boolean, pending_owner_ask: PendingOwnerAsk, note: string, };
+
+export type OwnerDecision = "approve" | "reject";
+
+export type OwnerOption = { label: string, 
+/**
+ * Choosing it approves going beyond the mandates.
+ */
+approves: boolean, };
+
+export type OwnerReplied = { ok: boolean, recorded: RecordedAnswer, owner_approvals_count: number, note: string, };
 
 /**
  * The linked inbox that a call comes from.
@@ -570,6 +622,8 @@ shares: { [key in string]: ShareLevel } | null, };
  * Names a linked inbox in History.
  */
 export type PeerIdentity = { id: string, is_friend: boolean, };
+
+export type PendingOwnerAsk = { question_id: string, timeout_at: string, };
 
 export type PhoneStatus = { 
 /**
@@ -767,6 +821,8 @@ rule: string, risk: Risk, text: string, detail: string | null,
  */
 span: Span | null, };
 
+export type RecordedAnswer = { question_id: string, decision: OwnerDecision, source: string, };
+
 /**
  * Asks for a grant together with an approval.
  */
@@ -874,7 +930,7 @@ reply_to: JsonValue | null,
 /**
  * While this is open, a request of the same session with the same key joins it.
  */
-repeat_key: string | null, };
+repeat_key: string | null, brief?: Brief, };
 
 export type RequestDetail = { history: Array<HistoryEntry>, 
 /**
@@ -972,7 +1028,7 @@ reply_to: JsonValue | null,
 /**
  * While this is open, a request of the same session with the same key joins it.
  */
-repeat_key: string | null, };
+repeat_key: string | null, brief?: Brief, };
 
 /**
  * The part of a request that a list shows. It stays small however large the request is.
@@ -1037,6 +1093,101 @@ export type ResponseKind = "approve" | "reject" | "request_changes" | "answer" |
 export type Resumption = { started: boolean, place: string | null, reason: string | null, folder: string | null, resume_command: string | null, };
 
 export type Risk = "low" | "medium" | "high";
+
+export type RoomClose = { 
+/**
+ * `agreement`, `no_agreement` or `partial`. Null if the close is only text.
+ */
+outcome: string | null, summary: string, 
+/**
+ * Each term with its value.
+ */
+terms: Array<[string, string]>, 
+/**
+ * Each item with its reason.
+ */
+unresolved: Array<[string, string]>, 
+/**
+ * Each step with `host`, `guest`, `both` or nothing.
+ */
+next_steps: Array<[string, string]>, };
+
+export type RoomCreated = { ok: boolean, role: RoomRole, room_id: string, invite_url: string, public_message: string, opening_id?: number, warning?: string, };
+
+export type RoomDetail = { goal: string, relay: string, invite_url: string | null, session_key: string | null, mandates: Array<Mandate>, rows: Array<RoomRow>, question: RoomQuestion | null, answers: Array<OwnerAnswer>, ours: RoomClose | null, theirs: RoomClose | null, differences: Array<string>, problem: string | null, key: string, room_id: string, role: RoomRole, topic: string, status: RoomStatus, 
+/**
+ * Null while either side may write, and once it has ended.
+ */
+turn: RoomRole | null, 
+/**
+ * A question to the owner is unanswered.
+ */
+asks_owner: boolean, 
+/**
+ * That of this side's close.
+ */
+outcome: string | null, started_at: string, last_seen_at: string, };
+
+export type RoomEvents = { 
+/**
+ * Each has `id`, `from`, `kind` and `ts`.
+ */
+events: Array<JsonValue>, closed: boolean, cursor: number, };
+
+export type RoomFinding = { code: string, severity: Severity, message: string, path?: string, };
+
+export type RoomFindings = { findings: Array<RoomFinding>, };
+
+export type RoomJoined = { ok: boolean, role: RoomRole, room_id: string, relay: string, topic: string, goal: string, warning?: string, };
+
+export type RoomQuestion = { question_id: string, text: string, 
+/**
+ * Null once its time has run out.
+ */
+request_id: string | null, };
+
+export type RoomResumed = { ok: boolean, 
+/**
+ * As in ClawRoom's state file, with `mandates`, `status` and `owner_words` besides.
+ */
+state: JsonValue, fingerprint: string, redacted: boolean, note: string, };
+
+export type RoomRole = "host" | "guest";
+
+/**
+ * One entry of a room, as ClawRoom spells it.
+ */
+export type RoomRow = { 
+/**
+ * From 0 in each room.
+ */
+id: number, from: RoomRole, text: string, 
+/**
+ * Milliseconds since 1970.
+ */
+ts: number, 
+/**
+ * `message` or `close`. Other relays have more.
+ */
+kind: string, };
+
+export type RoomStatus = "open" | "closed" | "expired";
+
+export type RoomSummary = { key: string, room_id: string, role: RoomRole, topic: string, status: RoomStatus, 
+/**
+ * Null while either side may write, and once it has ended.
+ */
+turn: RoomRole | null, 
+/**
+ * A question to the owner is unanswered.
+ */
+asks_owner: boolean, 
+/**
+ * That of this side's close.
+ */
+outcome: string | null, started_at: string, last_seen_at: string, };
+
+export type RoomWritten = { ok: boolean, id: number, attempts: number, };
 
 export type Route = "request" | "terminal" | "hook" | "agent";
 
@@ -1177,7 +1328,23 @@ export type Settings = { "appearance.theme": Theme, "appearance.language": Langu
 /**
  * People on the same network can find this inbox by its name.
  */
-"link.visible": boolean, "first_run.done": boolean, };
+"link.visible": boolean, 
+/**
+ * Where rooms are made, unless a call names another. Empty is nowhere.
+ */
+"rooms.relay": string, 
+/**
+ * A line for a shell, run when a room has news and its session cannot be woken.
+ */
+"rooms.wake_command": string, 
+/**
+ * Questions in the state files of ClawRoom's own command come to the inbox.
+ */
+"rooms.clawroom": boolean, 
+/**
+ * Without it, where that command keeps them.
+ */
+"rooms.clawroom_folder": string | null, "first_run.done": boolean, };
 
 export type SettingsView = { values: Settings, 
 /**
@@ -1192,6 +1359,8 @@ managed_problem: string | null,
  * The folder that the window shows as `~`.
  */
 home: string | null, };
+
+export type Severity = "error" | "warning";
 
 /**
  * What a friend may do in a shared session. Each level includes those before it.
@@ -1265,7 +1434,7 @@ now: number,
  */
 credential: string | null, } | { "type": "goodbye", error: ApiError, } | { "type": "outcome", id: number, outcome: Outcome, } | { "type": "error", id: number, error: ApiError, } | { "type": "changes", changes: Array<Change>, } | { "type": "pong", now: number, };
 
-export type Topic = "requests" | "sessions" | "notices" | "history" | "grants" | "settings" | "policies" | "agents" | "prompts" | "devices" | "links" | "all";
+export type Topic = "requests" | "sessions" | "notices" | "history" | "grants" | "settings" | "policies" | "agents" | "prompts" | "devices" | "links" | "rooms" | "all";
 
 export type TranscriptEntry = { 
 /**
@@ -1514,7 +1683,7 @@ version?: number,
 fingerprint?: string, }; output: LibraryResult };
   "skill.install": { input: { 
 /**
- * The full path of a folder with a SKILL.md, or a git URL.
+ * The full path of a folder with a SKILL.md, a git URL, or `sayso:rooms`.
  */
 source: string, 
 /**
@@ -1673,6 +1842,148 @@ friend: string, level: ShareLevel,
 for_secs?: number, }; output: SharedSession };
   "session.unshare": { input: { session_id: string, friend: string, }; output: null };
   "share.list": { input: Record<symbol, never>; output: Array<SharedSession> };
+  "room.create": { input: { 
+/**
+ * The other side sees it.
+ */
+topic: string, 
+/**
+ * The other side sees it.
+ */
+goal?: string, 
+/**
+ * The first message.
+ */
+opening?: string, mandates?: Array<Mandate>, 
+/**
+ * The one in the settings, if left out.
+ */
+relay?: string, 
+/**
+ * Sends a figure of a mandate on purpose.
+ */
+allow_private_figure?: boolean, }; output: RoomCreated };
+  "room.join": { input: { 
+/**
+ * Its address, or a message that holds that. Never fetch it yourself.
+ */
+invite: string, mandates?: Array<Mandate>, 
+/**
+ * In place of the invite's own.
+ */
+relay?: string, }; output: RoomJoined };
+  "room.post": { input: { room_id: string, role: RoomRole, text: string, 
+/**
+ * Tells apart two posts of the same text.
+ */
+logical_post_id?: string, 
+/**
+ * It only says that you are waiting for your owner.
+ */
+allow_pending_owner_ask?: boolean, 
+/**
+ * Sends a figure of a mandate on purpose.
+ */
+allow_private_figure?: boolean, }; output: RoomWritten };
+  "room.close": { input: { room_id: string, role: RoomRole, 
+/**
+ * An object with outcome, owner_summary, agreed_terms, peer_commitments, owner_constraints, owner_approvals,
+ * unresolved_items and next_steps.
+ */
+draft: JsonValue, 
+/**
+ * Sends a figure of a mandate on purpose.
+ */
+allow_private_figure?: boolean, }; output: RoomWritten };
+  "room.lint": { input: { room_id: string, role: RoomRole, text?: string, draft?: JsonValue, }; output: RoomFindings };
+  "room.poll": { input: { room_id: string, role: RoomRole, 
+/**
+ * A row's id, or -1 for all. Your cursor unless given.
+ */
+after?: number, 
+/**
+ * Seconds to wait for a row, up to 25.
+ */
+wait?: number, 
+/**
+ * Leaves your cursor where it is.
+ */
+no_state?: boolean, }; output: Array<RoomRow> };
+  "room.watch": { input: { room_id: string, role: RoomRole, 
+/**
+ * A row's id, or -1 for all. Your cursor unless given.
+ */
+after?: number, 
+/**
+ * Seconds to wait for a row, up to 25.
+ */
+wait?: number, 
+/**
+ * Leaves your cursor where it is.
+ */
+no_state?: boolean, }; output: RoomEvents };
+  "room.resume": { input: { room_id: string, role: RoomRole, }; output: RoomResumed };
+  "room.list": { input: Record<symbol, never>; output: Array<RoomSummary> };
+  "room.get": { input: { room_id: string, role: RoomRole, }; output: RoomDetail };
+  "room.ask_owner": { input: { room_id: string, role: RoomRole, 
+/**
+ * Of your choice, and never used before in this room.
+ */
+question_id: string, 
+/**
+ * In plain words, such that Approve and Reject both make sense.
+ */
+question_text: string, background?: string, 
+/**
+ * Two or three.
+ */
+options?: Array<OwnerOption>, recommendation?: string, 
+/**
+ * The labels of the mandates that an approval lifts.
+ */
+mandates?: Array<string>, 
+/**
+ * Half an hour unless given.
+ */
+timeout_seconds?: number, 
+/**
+ * Kept with the question.
+ */
+context?: JsonValue, }; output: OwnerAsked };
+  "room.owner_reply": { input: { room_id: string, role: RoomRole, question_id: string, decision: OwnerDecision, 
+/**
+ * A draft must repeat it, so the other side sees it.
+ */
+evidence?: string, source?: string, }; output: OwnerReplied };
+  "room.readiness": { input: { 
+/**
+ * The one in the settings, if left out.
+ */
+relay?: string, }; output: JsonValue };
+  "room.probe_limits": { input: { 
+/**
+ * The one in the settings, if left out.
+ */
+relay?: string, }; output: JsonValue };
+  "room.key.set": { input: { 
+/**
+ * Without it, the key is removed.
+ */
+key?: string, 
+/**
+ * The one in the settings, if left out.
+ */
+relay?: string, }; output: null };
+  "room.key.status": { input: Record<symbol, never>; output: boolean };
+  "room.key.lend": { input: { 
+/**
+ * Without it, the key is removed.
+ */
+key?: string, 
+/**
+ * The one in the settings, if left out.
+ */
+relay?: string, }; output: null };
   "desktop.status": { input: Record<symbol, never>; output: DesktopStatus };
   "desktop.report": { input: { report: Report, }; output: null };
   "notification.test": { input: Record<symbol, never>; output: null };

@@ -1,4 +1,14 @@
-import { Clock, Ellipsis, FileText, Inbox, Layers, type LucideIcon, MessagesSquare, Settings2, Users } from "lucide-react";
+import {
+  Clock,
+  Ellipsis,
+  FileText,
+  Inbox,
+  Layers,
+  type LucideIcon,
+  MessagesSquare,
+  Settings2,
+  Users,
+} from "lucide-react";
 import type { ComponentType } from "react";
 import { onPhone } from "../api/place";
 import { HistoryScreen } from "../history/HistoryScreen";

@@ -28,11 +28,13 @@ export function MoreScreen() {
       <DetailBody>
         <div className="settings-page">
           <PushSetting />
-          {Object.entries({ prompts: t("Prompts"), rooms: t("Rooms"), settings: t("Settings") }).map(([screen, label]) => (
-            <button key={screen} className="setting strong more-link" onClick={() => navigate(screen)}>
-              <span>{label}</span> <ChevronRight />
-            </button>
-          ))}
+          {Object.entries({ prompts: t("Prompts"), rooms: t("Rooms"), settings: t("Settings") }).map(
+            ([screen, label]) => (
+              <button key={screen} className="setting strong more-link" onClick={() => navigate(screen)}>
+                <span>{label}</span> <ChevronRight />
+              </button>
+            ),
+          )}
           <Control
             label={t("Paired as {name}", { name: keptPairing()?.deviceName })}
             about={t("With the inbox at {host}. To add another, scan its code: each is an app of its own.", {

@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { FROM_DISK, useRead } from "../api/reads";
-import { pane, type ScreenProps } from "../app/navigation";
+import { pane, type Params, type ScreenProps } from "../app/navigation";
 import { Button } from "../components/Button";
 import { DetailPane } from "../components/DetailPane";
 import { Menu } from "../components/Menu";
@@ -33,7 +33,7 @@ export function PromptsScreen({ params }: ScreenProps) {
     <Prompts
       library={{ prompts: prompts.data, skills: skills.data, assets, projects }}
       problems={folders.error ? [folders.error.message] : problems}
-      wanted={params.entry}
+      params={params}
     />
   );
 }
@@ -117,7 +117,11 @@ function Prompts({ library, problems, params }: { library: Library; problems: st
             items={[
               { label: t("New prompt"), run: create },
               { label: t("Install a skill"), description: t("From a folder or a git URL"), run: install },
-              { label: t("Install the Rooms skill"), description: t("Teaches an agent to negotiate for you"), run: installRooms },
+              {
+                label: t("Install the Rooms skill"),
+                description: t("Teaches an agent to negotiate for you"),
+                run: installRooms,
+              },
             ]}
           />
         </header>

@@ -83,13 +83,22 @@ function Question({ room: { room_id, role, question } }: { room: RoomDetail }) {
   const open = request ? () => navigate("inbox", { request }) : undefined;
   useKeys({ o: open });
   if (!question) return null;
-  const reject = () => void act("room.owner_reply", { room_id, role, question_id: question.question_id, decision: "reject" });
+  const reject = () =>
+    void act("room.owner_reply", { room_id, role, question_id: question.question_id, decision: "reject" });
   return (
     <div className="panel stack close">
       <AgentText className="block strong" text={question.text} />
-      {!open && <p className="supporting">{t("Its time has run out, which is no approval. Until you reject it, your agent can only close the room.")}</p>}
+      {!open && (
+        <p className="supporting">
+          {t("Its time has run out, which is no approval. Until you reject it, your agent can only close the room.")}
+        </p>
+      )}
       <div className="buttons">
-        {open ? <Button label={t("Answer in the inbox")} tone="primary" keys="o" onClick={open} /> : <Button label={t("Reject, and go on")} onClick={reject} />}
+        {open ? (
+          <Button label={t("Answer in the inbox")} tone="primary" keys="o" onClick={open} />
+        ) : (
+          <Button label={t("Reject, and go on")} onClick={reject} />
+        )}
       </div>
     </div>
   );

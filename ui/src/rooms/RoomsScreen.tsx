@@ -28,10 +28,16 @@ export function RoomsScreen({ params }: ScreenProps) {
         <h1>{t("Rooms")}</h1>
       </header>
       <Empty title={t("No rooms yet")}>
-        <p>{t("In a room, your agent works something out with someone else’s, and asks you at the edge of your limits.")}</p>
+        <p>
+          {t("In a room, your agent works something out with someone else’s, and asks you at the edge of your limits.")}
+        </p>
         {!onPhone && (
           <div className="buttons">
-            <Button label={t("Install the skill")} tone="primary" onClick={() => navigate("prompts", { install: "sayso:rooms" })} />
+            <Button
+              label={t("Install the skill")}
+              tone="primary"
+              onClick={() => navigate("prompts", { install: "sayso:rooms" })}
+            />
             <Button label={t("Choose a relay")} onClick={() => navigate("settings", { section: "rooms" })} />
           </div>
         )}
@@ -84,7 +90,9 @@ function Rooms({ rooms, wanted }: { rooms: RoomSummary[]; wanted?: string }) {
           />
         )}
       </section>
-      <DetailPane label={t("Selected room")}>{selected && <RoomView key={selected.key} summary={selected} />}</DetailPane>
+      <DetailPane label={t("Selected room")}>
+        {selected && <RoomView key={selected.key} summary={selected} />}
+      </DetailPane>
     </>
   );
 }

@@ -25,21 +25,31 @@ export function RoomsSection() {
       />
       {view.values["rooms.relay"] && (
         <Control label={t("Create key")} about={t("Only for a relay that asks for one.")} field={id}>
-          <SecretField id={id} view={view} isKept={hasKey} keep={(key) => call("room.key.set", { key })} remove={() => act("room.key.set", {})} />
+          <SecretField
+            id={id}
+            view={view}
+            isKept={hasKey}
+            keep={(key) => call("room.key.set", { key })}
+            remove={() => act("room.key.set", {})}
+          />
         </Control>
       )}
       <TextSetting
         view={view}
         name="rooms.wake_command"
         label={t("Wake command")}
-        about={t("Runs when a room has news and its session cannot be woken. $SAYSO_MESSAGE holds what to tell the agent.")}
+        about={t(
+          "Runs when a room has news and its session cannot be woken. $SAYSO_MESSAGE holds what to tell the agent.",
+        )}
         placeholder={'claude -p "$SAYSO_MESSAGE"'}
       />
       <SwitchSetting
         view={view}
         name="rooms.clawroom"
         label={t("Questions from ClawRoom")}
-        about={t("If you use ClawRoom’s own command, its questions come to the inbox, and your answers go back to its files.")}
+        about={t(
+          "If you use ClawRoom’s own command, its questions come to the inbox, and your answers go back to its files.",
+        )}
       />
       {view.values["rooms.clawroom"] && (
         <TextSetting

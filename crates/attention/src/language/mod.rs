@@ -18,12 +18,13 @@ use serde::de::DeserializeOwned;
 
 type Entries = BTreeMap<String, String>;
 
-const CORE_FILES: [&str; 6] = [
+const CORE_FILES: [&str; 7] = [
     include_str!("../../../../locales/zh-CN/core/actions.json"),
     include_str!("../../../../locales/zh-CN/core/agents.json"),
     include_str!("../../../../locales/zh-CN/core/notices-and-errors.json"),
     include_str!("../../../../locales/zh-CN/core/phone.json"),
     include_str!("../../../../locales/zh-CN/core/linking.json"),
+    include_str!("../../../../locales/zh-CN/core/rooms.json"),
     include_str!("../../../../locales/zh-CN/core/triage.json"),
 ];
 

@@ -125,7 +125,7 @@ async fn ask(rooms: Arc<Rooms>, call: Call, input: Ask) -> Result<Asked> {
             return Err(Error::invalid(format!("Question {question_id} has its answer. Give a new question a new id")));
         }
         (room.pending, room.untold) = (Some(pending), None);
-Ok(())
+        Ok(())
     })
     .await?;
     core.current(&room.key()).await?;

@@ -267,7 +267,7 @@ async fn join(rooms: Arc<Rooms>, call: Call, input: Join) -> Result<Joined> {
         Some(earlier) => {
             let (_, room) = super::enter(&rooms, &call, &earlier.room_id, earlier.role).await?;
             let key = room.key();
-let rejoined = core.change(&key, |room| {
+            let rejoined = core.change(&key, |room| {
                 let new: Vec<Mandate> =
                     mandates.into_iter().filter(|mandate| !room.mandates.contains(mandate)).collect();
                 room.mandates.extend(new);

@@ -131,7 +131,10 @@ pub(super) async fn send(core: &Core, room: &Room, text: &str, logical_id: Optio
     let suffix = logical_id.map(|id| format!("|{id}")).unwrap_or_default();
     let key = digest(&format!("{}|{}|post|message|{}|{}{suffix}", room.room_id, room.role, room.cursor, digest(text)));
     let (RoomRow { id, .. }, attempts) = core.write(room, RoomRow::MESSAGE, text, key).await?;
-    core.note(&room.key(), |now| { now.cursor = now.cursor.max(id); note_acted(now, room); })
+    core.note(&room.key(), |now| {
+        now.cursor = now.cursor.max(id);
+        note_acted(now, room);
+    })
     .await?;
     Ok(Written { ok: true, id, attempts })
 }

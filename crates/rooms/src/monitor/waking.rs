@@ -67,8 +67,8 @@ async fn tend(core: &Core, key: &str) -> Result<bool> {
         }
         room = core
             .note(key, |room| {
- room.untold.take_if(|untold| *untold == news);
- room.woken_for = last;
+                room.untold.take_if(|untold| *untold == news);
+                room.woken_for = last;
             })
             .await?;
         if woken != Woken::Yes
