@@ -172,7 +172,7 @@ test("the skill is installed from the window", async ({ window, sandbox }) => {
   await window.shows("No rooms yet");
   await shoot(window, "rooms/empty");
   await window.click("button", "Install the skill");
-  await window.click("button", "Preview");
+  await window.activate("button", "Preview");
   await window.within("dialog", "What this skill installs").click("button", "Install");
   const skill = await until("the skill's file", () =>
     readFileSync(join(sandbox.home, ".claude/skills/sayso-rooms/SKILL.md"), "utf8"),

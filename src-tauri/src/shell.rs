@@ -53,6 +53,8 @@ pub fn run(context: Context, instance: Instance, opening: Opening) -> tauri::Res
         RunEvent::ExitRequested { .. } | RunEvent::WindowEvent { event: WindowEvent::CloseRequested { .. }, .. } => {
             window::take_leave(app)
         }
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        RunEvent::WindowEvent { event: WindowEvent::Destroyed, .. } => drop(spawn(window::return_memory())),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::open(app),
         #[cfg(target_os = "macos")]

@@ -31,7 +31,7 @@ impl<'a> Exchange<'a> {
         Self { relay, path: path.into(), query: Vec::new(), headers: Vec::new(), body: None }
     }
 
-    pub fn as_role(mut self, token: &str) -> Self {
+    pub fn with_token(mut self, token: &str) -> Self {
         self.headers.push(("authorization", format!("Bearer {token}")));
         self
     }
@@ -100,7 +100,7 @@ impl Core {
     pub async fn poll_exchange<'a>(&self, room: &'a Room, after: i64, wait: u32) -> Result<Exchange<'a>> {
         let query = vec![("after", after.to_string()), ("wait", wait.min(LONGEST_WAIT_SECS).to_string())];
         let exchange = Exchange { query, ..Exchange::get(&room.relay, format!("/threads/{}/messages", room.room_id)) };
-        Ok(exchange.as_role(&self.rooms.tokens.of(room).await?))
+        Ok(exchange.with_token(&self.rooms.tokens.of(room).await?))
     }
 
     /// `key` makes a retry safe. Gives the row, and the attempts that it took.
@@ -112,7 +112,7 @@ impl Core {
             ..Exchange::get(&room.relay, format!("/threads/{}/{route}", room.room_id))
         };
         let (row, attempts): (RoomRow, _) =
-            exchange.as_role(&self.rooms.tokens.of(room).await?).send(&self.rooms.http).await?;
+            exchange.with_token(&self.rooms.tokens.of(room).await?).send(&self.rooms.http).await?;
         self.keep_rows(&room.key(), std::slice::from_ref(&row)).await?;
         Ok((row, attempts))
     }

@@ -45,8 +45,11 @@ impl Inbox {
         let answer = Choice::new(ResponseKind::Answer, "Send answer")
             .consequence("Words of your own go to your agent, and approve nothing.");
         request.body.choices.insert(if has_options { 0 } else { 2 }, answer);
-        self.admit(&request).await?;
-        Ok(request)
+        match self.admit(&request).await {
+            Ok(_) => Ok(request),
+            // Another task may have asked it in the meantime.
+            Err(error) => requests::get(self.store().reader(), &request.row.id).await?.ok_or(error),
+        }
     }
 
     /// The feature has taken the answer over.

@@ -96,8 +96,8 @@ async fn probe(rooms: Arc<Rooms>, call: Call, input: Named) -> Result<Value> {
     let (mut evidence, mut limit) = (Vec::new(), None);
     for (size, token) in SIZES.into_iter().zip([&made.host_token, &made.guest_token].into_iter().cycle()) {
         let body = Some(json!({ "text": "x".repeat(size) }));
-        let exchange =
-            Exchange { body, ..Exchange::get(&relay, format!("/threads/{}/messages", made.thread_id)) }.as_role(token);
+        let exchange = Exchange { body, ..Exchange::get(&relay, format!("/threads/{}/messages", made.thread_id)) }
+            .with_token(token);
         let reply = exchange.once(&rooms.http).await?;
         let Err(error) = exchange.read::<Value>(&reply) else {
             evidence.push(json!({ "n": size, "ok": true }));
