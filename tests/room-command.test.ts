@@ -390,6 +390,39 @@ test("a question in ClawRoom's own state file is answered from the inbox, as its
   expect((await answered()).owner_approvals[1]).toMatchObject({
     question_id: "q3",
     decision: "reject",
-    evidence: "The owner did not approve. Their words: Too dear",
+    evidence: "The owner did not approve",
   });
+  expect((await answered()).owner_answered_wake).toMatchObject({ owner_words: "Too dear" });
+});
+
+test("a caller that looks like the command line cannot approve its own question", async ({ inbox }) => {
+  const { host } = await meet(inbox);
+  await host.run("ask-owner", ...ask("q1"));
+  expect((await host.try("owner-reply", ...verdict("q1", "approve"))).code).toBe(3);
+  expect((await inbox.start("reply", "y", (await inbox.asked("q1")).id).ended()).code).toBe(3);
+  await host.run("owner-reply", ...verdict("q1", "reject"));
+  expect((await stateOf(host)).owner_approvals).toMatchObject([{ decision: "reject" }]);
+});
+
+test("an approval's evidence keeps the question from the other side", async ({ inbox, session }) => {
+  const { host } = await meet(inbox);
+  await session.report("SessionStart");
+  const agent = new Side(inbox, host.id, "host", session.env);
+  await agent.run("ask-owner", "--question-id", "q1", "--question-text", "Go past 900, no longer within the budget?");
+  await inbox.cli("reply", "y", (await inbox.asked("Go past")).id);
+  expect((await stateOf(agent)).owner_approvals).toMatchObject([
+    { evidence: "The owner approved; covers: within the budget" },
+  ]);
+});
+
+test("going back to an earlier draft is a new close", async ({ inbox }) => {
+  const { host, guest } = await meet(inbox);
+  const ids = [];
+  for (const step of ["Wait", "Call", "Wait"]) {
+    await guest.run("post", "--text", `After ${ids.length} closes`);
+    ids.push(
+      (await host.run<{ id: number }>("close", ...host.draft({ outcome: "no_agreement", next_steps: [step] }))).id,
+    );
+  }
+  expect(ids).toEqual([2, 4, 6]);
 });

@@ -56,6 +56,8 @@ async function negotiate(inbox: Inbox, claude: Claude, window: Window, timeout_s
   await guest.run("post", "--text", "EUR 940 with a rush fee. $(touch pwned)");
   expect(await claude.model.received("the other side has written")).not.toContain("rush fee");
   await claude.model.received("Your owner has not answered, so nothing was sent");
+  await inbox.sessionIs("idle");
+  await window.shows("Your turn");
 
   const agreement = (owner_approvals: unknown, requires_owner_approval = true) =>
     draftOf({
@@ -114,6 +116,9 @@ test("an offer over the mandate is approved in the window, and both owners get t
     "They print 500 brochures for the EUR 940 that you approved.",
     "You print 500 brochures for EUR 940, as a rush order.",
   ]);
+  // The finished turn arrives above the notice, and moves it.
+  await inbox.sessionIs("idle");
+  await window.shows(/Your turn.*Notices/s);
   await window.click("button", new RegExp(title));
   await window.click("button", "Open the room");
   await window.shows(/Agreement.*price.*EUR 940.*Next, for you.*Send the artwork.*You approved/s);

@@ -48,9 +48,11 @@ impl Pending {
             .collect()
     }
 
-    /// The wall looks in it for a constraint's label. Where the agent has named none, the question has to hold it.
+    /// The wall looks in it for a constraint's label. In a room without mandates, the question may hold it.
     fn evidence_of_approval(&self) -> String {
         match self.constraints().join("; ") {
+            // The other side reads this, and the question may speak of a mandate.
+            none if none.is_empty() && self.context_snapshot["mandates"].is_array() => "The owner approved".to_owned(),
             none if none.is_empty() => format!("The owner approved: {}", self.question_text),
             labels => format!("The owner approved; covers: {labels}"),
         }

@@ -168,13 +168,15 @@ fn write_back(path: &Path, request_id: &str, answer: Answer) -> Result<()> {
     let Some((mut state, _)) = current else { return Ok(()) };
     let Answer { question_id, decision, source, evidence, owner_words, ts, .. } = answer;
     let spelled = |time: sayso_model::Timestamp| time.to_rfc3339_opts(chrono::SecondsFormat::Millis, true);
-    // Its agent reads nothing else.
-    let evidence = owner_words.map_or(evidence.clone(), |words| format!("{evidence}. Their words: {words}"));
     let approval = json!({ "question_id": question_id, "decision": decision, "source": source, "ts": spelled(ts), "evidence": evidence });
     state["owner_approvals"].as_array_mut().into_iter().for_each(|approvals| approvals.push(approval.clone()));
     state["pending_owner_ask"] = Value::Null;
     state["owner_answered_wake"] =
         json!({ "question_id": question_id, "decision": decision, "answered_at": spelled(ts) });
+    // Not in the evidence, which a draft must repeat to the other side.
+    if let Some(words) = owner_words {
+        state["owner_answered_wake"]["owner_words"] = words.into();
+    }
     state["last_seen_at"] = spelled(now()).into();
 
     let temporary = PathBuf::from(format!("{}.tmp.{}", path.display(), std::process::id()));

@@ -33,7 +33,7 @@ export function InboxScreen({ params }: ScreenProps) {
 
 const idOf = ({ id }: Item) => id;
 const isOneLine = (item: Item) =>
-  item.type === "notice" && !item.notice.project && !item.notice.source && !item.notice.risk;
+  item.type === "notice" && !item.notice.machine && !item.notice.project && !item.notice.source && !item.notice.risk;
 
 function listOf(inbox: InboxView, filter: Filter, separated: string[]) {
   const { blocking, approvals, turns, notices } = groupItems(inbox, filter, separated);

@@ -132,7 +132,10 @@ fn check_authority(
     let row = &request.row;
     // On another of the person's machines, it is the surface over there that counts.
     let is_its_own = |surface: &Surface| is_own(caller, request) || *surface == caller.origin();
-    let proposed_from = row.surface.filter(|surface| row.kind == Kind::Approval && *surface != Surface::App);
+    // An agent without a hook looks like the command line, and must not lift its own limit in a room.
+    let lifts_a_limit = request.body.brief.is_some() && !matches!(response, Response::Reject { .. });
+    let proposed_from =
+        row.surface.filter(|surface| (row.kind == Kind::Approval || lifts_a_limit) && *surface != Surface::App);
     if let Some(surface) = proposed_from.filter(is_its_own) {
         return Err(Error::refused(format!(
             "This was proposed from {}, so decide it in the Sayso app",

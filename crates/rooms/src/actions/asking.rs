@@ -95,6 +95,11 @@ async fn ask(rooms: Arc<Rooms>, call: Call, input: Ask) -> Result<Asked> {
         return Err(Error::invalid(format!("No mandate of this room has the label “{label}”")));
     }
     let mut context = input.context.unwrap_or_default();
+    if !room.mandates.is_empty() && !context.contains_key("mandates") {
+        let labels = room.mandates.iter().map(|mandate| &mandate.label);
+        let named: Vec<_> = labels.filter(|label| input.question_text.contains(*label)).collect();
+        context.insert("mandates".to_owned(), json!(named));
+    }
     let given = [
         ("background", json!(input.background)),
         ("options", json!(input.options)),
@@ -196,7 +201,11 @@ async fn reply(rooms: Arc<Rooms>, call: Call, input: Reply) -> Result<Replied> {
     .await?;
     if let Some(id) = request_id {
         let response = if decision == Decision::Approve { Response::approve() } else { Response::reject(None) };
-        call.forward::<Request>("request.answer", json!({ "id": id, "response": response })).await?;
+        if let Err(error) = call.forward::<Request>("request.answer", json!({ "id": id, "response": response })).await {
+            // Or a refused caller would have worded the owner's later answer.
+            core.note(&key, |room| room.pending.iter_mut().for_each(|pending| pending.dictated.clear())).await?;
+            return Err(error);
+        }
     }
     let answers = core.current(&key).await?.answers;
     let source = answers.last().map(|answer| answer.source.clone()).unwrap_or_default();

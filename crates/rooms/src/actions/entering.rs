@@ -274,7 +274,10 @@ async fn join(rooms: Arc<Rooms>, call: Call, input: Join) -> Result<Joined> {
                 room.cursor = -1;
                 checked(Some(&room.mandates)).map(drop)
             });
-            (rejoined.await?, None)
+            let room = rejoined.await?;
+            // A restored backup has the room without its token.
+            let warning = rooms.tokens.keep(&room, &token, call.settings().secret_store).await?;
+            (room, warning)
         }
         None => {
             let (topic, goal) = (text::shorten(&topic, LONGEST_TOPIC), text::shorten(&goal, wall::LONGEST_TEXT));

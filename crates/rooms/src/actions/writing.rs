@@ -155,7 +155,9 @@ async fn close(rooms: Arc<Rooms>, call: Call, input: Close) -> Result<Written> {
         return Ok(Written { ok: true, id: earlier.id, attempts: 1 });
     }
     ensure_open(&room)?;
-    let key = digest(&format!("{}|{}|close|{}", room.room_id, room.role, digest(&summary)));
+    // Going back to an earlier draft is a new close, which the relay must not take for a retry.
+    let after = RoomRow::close_of(&rows, room.role).map(|earlier| format!("|{}", earlier.id)).unwrap_or_default();
+    let key = digest(&format!("{}|{}|close|{}{after}", room.room_id, room.role, digest(&summary)));
     let (RoomRow { id, .. }, attempts) = core.write(&room, RoomRow::CLOSE, &summary, key).await?;
     if let Some(pending) = &room.pending {
         core.inbox

@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sayso_model::{Caller, Result, Session, SessionStatus, Steered, Topic};
+use sayso_model::{Caller, Result, Session, SessionStatus, Steered, Surface, Topic};
 use serde_json::json;
 use tokio::sync::Notify;
 
@@ -21,6 +21,8 @@ use crate::{
 const MOMENT: Duration = Duration::from_secs(1);
 /// A session that is busy may become reachable when its turn ends.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// After this the command is left to itself, and the owner is told.
+const LONGEST_COMMAND: Duration = Duration::from_secs(15 * 60);
 
 pub async fn keep_awake(core: &Core, key: &str, wake: &Notify) {
     loop {
@@ -68,7 +70,9 @@ async fn tend(core: &Core, key: &str) -> Result<bool> {
         room = core
             .note(key, |room| {
                 room.untold.take_if(|untold| *untold == news);
-                room.woken_for = last;
+                if news == News::PeerWrote {
+                    room.woken_for = last;
+                }
             })
             .await?;
         if woken != Woken::Yes
@@ -137,6 +141,8 @@ async fn run_command(core: &Core, room: &Room, news: News) -> Result<Result<(), 
     if line.trim().is_empty() {
         return Ok(Err("No agent could be woken, so tell yours to look at the room.".to_owned()));
     }
+    // The command may start a new agent, which can only take up a side that nobody holds.
+    core.note(&room.key(), |room| room.holder = Caller::on(Surface::Cli)).await?;
     let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
     let mut command = tokio::process::Command::new(shell);
     command.args([flag, &line]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -147,7 +153,10 @@ async fn run_command(core: &Core, room: &Room, news: News) -> Result<Result<(), 
     if let Some(folder) = room.folder.as_ref().filter(|folder| std::path::Path::new(folder).is_dir()) {
         command.current_dir(folder);
     }
-    Ok(match command.status().await {
+    let Ok(ending) = tokio::time::timeout(LONGEST_COMMAND, command.status()).await else {
+        return Ok(Err("Your wake command has not ended.".to_owned()));
+    };
+    Ok(match ending {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(format!("Your wake command failed: {status}")),
         Err(error) => Err(format!("Your wake command failed: {error}")),

@@ -12,7 +12,7 @@ use crate::record::Mandate;
 pub const PRIVATE_FIGURE: &str = "private_figure";
 /// A shorter one may well be a phrase of the negotiation itself.
 const SHORTEST_TELLING_MANDATE: usize = 12;
-/// Their digits are not figures.
+/// Their digits are not figures, unless they hold a phrase.
 const BOOKKEEPING: [&str; 3] = ["provenance", "ts", "question_id"];
 
 fn compiled(pattern: &str) -> Regex {
@@ -69,7 +69,10 @@ pub fn strings_of(draft: &Value) -> Vec<(String, String)> {
                 all.iter().enumerate().for_each(|(index, one)| collect(one, format!("{path}[{index}]"), found))
             }
             Value::Object(fields) => {
-                for (name, field) in fields.iter().filter(|(name, _)| !BOOKKEEPING.contains(&name.as_str())) {
+                let is_phrase = |field: &Value| field.to_string().contains(' ');
+                for (name, field) in
+                    fields.iter().filter(|(name, field)| !BOOKKEEPING.contains(&name.as_str()) || is_phrase(field))
+                {
                     collect(field, if path.is_empty() { name.clone() } else { format!("{path}.{name}") }, found);
                 }
             }

@@ -1,5 +1,7 @@
 //! A well-formed draft, against what the owner has really said.
 
+use std::collections::BTreeSet;
+
 use sayso_model::{RoomRow, now};
 use serde_json::{Value, json};
 
@@ -9,7 +11,9 @@ use crate::record::{Answer, Decision, Room};
 pub fn check(room: &Room, rows: &[RoomRow], draft: &Value) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         items(draft, "owner_approvals").iter().flat_map(|claimed| check_approval(room, claimed)).collect();
-    if draft["outcome"] == "agreement" {
+    // A partial outcome agrees to its terms too.
+    let has_terms = !items(draft, "agreed_terms").is_empty() || !items(draft, "peer_commitments").is_empty();
+    if draft["outcome"] == "agreement" || (draft["outcome"] == "partial" && has_terms) {
         if room.pending.is_some() {
             findings.push(Finding::error(
                 "pending_ask_blocks_agreement",
@@ -20,9 +24,6 @@ pub fn check(room: &Room, rows: &[RoomRow], draft: &Value) -> Vec<Finding> {
             items(draft, "owner_constraints").iter().filter_map(|constraint| check_constraint(room, constraint)),
         );
         findings.extend(unaccounted(room, draft));
-    }
-    // A partial outcome agrees to its terms too.
-    if draft["outcome"] != "no_agreement" {
         findings.extend(rejected_yet_agreed(room, rows, draft));
     }
     findings
@@ -89,19 +90,33 @@ fn unaccounted(room: &Room, draft: &Value) -> Vec<Finding> {
     mandates.chain(rejections).collect()
 }
 
-/// By a term's provenance, or because the draft has every figure of the offer that the question was about.
+/// The figures of the offer that the owner turned down, less those that they have approved since.
+fn refused_figures(room: &Room, rows: &[RoomRow], position: usize, rejected: &Answer) -> BTreeSet<u128> {
+    let offers: Vec<&RoomRow> =
+        rows.iter().filter(|row| row.from != room.role && row.ts <= rejected.ts.timestamp_millis()).collect();
+    let of_mandates: BTreeSet<u128> = room.mandates.iter().flat_map(|mandate| figures_in(&mandate.text)).collect();
+    // Such as a quantity, which every offer repeats.
+    let opening = rows.iter().take_while(|row| row.from == room.role).map(|row| &row.text);
+    let given: BTreeSet<u128> =
+        &opening.chain([&room.topic, &room.goal]).flat_map(|text| figures_in(text)).collect::<BTreeSet<_>>()
+            | &of_mandates;
+    let offered = &offers.iter().flat_map(|row| figures_in(&row.text)).collect::<BTreeSet<_>>() - &given;
+    let mut refused = &figures_in(&rejected.question_text) & &offered;
+    if refused.is_empty() && !of_mandates.is_empty() {
+        refused = &offers.last().map(|row| figures_in(&row.text)).unwrap_or_default() & &offered;
+    }
+    let approved_since = room.answers[position..].iter().filter(|answer| answer.decision == Decision::Approve);
+    approved_since.fold(refused, |refused, answer| &refused - &figures_in(&answer.question_text))
+}
+
+/// By a term's provenance, or by a figure. If the figure was not what the owner minded, asking again clears it.
 fn rejected_yet_agreed(room: &Room, rows: &[RoomRow], draft: &Value) -> Vec<Finding> {
     let (terms, commitments) = (items(draft, "agreed_terms"), items(draft, "peer_commitments"));
     let words = terms.iter().map(|term| &term["value"]).chain(commitments.iter().map(|one| &one["commitment"]));
     let agreed = figures_in(&words.filter_map(Value::as_str).collect::<Vec<_>>().join("\n"));
     let is_agreed = |(position, rejected): &(usize, &Answer)| {
-        let offers = rows.iter().filter(|row| row.from != room.role && row.ts <= rejected.ts.timestamp_millis());
-        let mut refused =
-            &figures_in(&rejected.question_text) & &offers.flat_map(|row| figures_in(&row.text)).collect();
-        let approved_since = room.answers[*position..].iter().filter(|answer| answer.decision == Decision::Approve);
-        approved_since.for_each(|answer| refused = &refused - &figures_in(&answer.question_text));
         terms.iter().any(|term| term["provenance"] == format!("owner_reply:{}", rejected.question_id))
-            || (!refused.is_empty() && refused.is_subset(&agreed))
+            || !refused_figures(room, rows, *position, rejected).is_disjoint(&agreed)
     };
     let finding = |(_, rejected): (usize, &Answer)| {
         let message = format!(

@@ -163,6 +163,7 @@ fn a_draft_cannot_claim_what_the_owner_did_not_say() {
         ]
     );
     assert_eq!(found(&lapsed, &[("/outcome", json!("no_agreement"))]), [""; 0]);
+    assert_eq!(found(&lapsed, &[("/outcome", json!("partial"))])[0], "pending_ask_blocks_agreement");
 }
 
 #[test]
@@ -177,7 +178,14 @@ fn an_agreement_accounts_for_every_mandate_and_every_rejection() {
     let waved_through = ("/owner_constraints/0/requires_owner_approval", json!(false));
     let cheaper = ("/agreed_terms/0/value", json!("EUR 880 for 500"));
     assert_eq!(found(&rejected, std::slice::from_ref(&waved_through)), ["rejected_terms_agreed"]);
-    assert_eq!(found(&rejected, &[("/outcome", json!("partial"))]), ["rejected_terms_agreed"]);
+    assert_eq!(
+        found(&rejected, &[("/outcome", json!("partial"))]),
+        ["missing_approval_for_constraint", "rejected_terms_agreed"]
+    );
+    let price_alone = [waved_through.clone(), ("/agreed_terms/0/value", json!("EUR 940"))];
+    assert_eq!(found(&rejected, &price_alone), ["rejected_terms_agreed"]);
+    let vague = Room { answers: vec![pending("q1", "Take their offer?").answered(Decision::Reject)], ..room(&[]) };
+    assert_eq!(found(&vague, &price_alone), ["rejected_terms_agreed"]);
     assert_eq!(found(&rejected, &[waved_through.clone(), cheaper.clone()]), [""; 0]);
     let citing_the_no = ("/agreed_terms/0/provenance", json!("owner_reply:q1"));
     assert_eq!(found(&rejected, &[waved_through, cheaper, citing_the_no]), ["rejected_terms_agreed"]);
@@ -193,6 +201,8 @@ fn a_mandate_is_never_quoted_and_its_figure_is_warned_of_until_it_is_known() {
     assert_eq!(codes("500 for 9000, or 90"), [""; 0]);
     assert_eq!(codes(" \n"), ["send_text_empty"]);
     assert_eq!(found(&room, &[("/next_steps/0", json!({ "cap": 900 }))]), ["private_figure @ next_steps[0].cap"]);
+    let tucked_away = ("/agreed_terms/0/provenance", json!("owner_context: Never pay more than EUR 900 for the 500"));
+    assert_eq!(found(&room, &[tucked_away]), ["mandate_disclosed @ agreed_terms[0].provenance"]);
     assert_eq!(figures_in("1,200 1.200,00 1'200 1.2k"), [120_000].into());
 
     let warned = check_text(&room, &rows(), "900");
