@@ -57,7 +57,7 @@ export class Device {
     const reply = await this.invoke(action, args);
     if (reply.type === "error") throw new Error(reply.error.message);
     if (reply.outcome.status !== "executed") throw new Error(JSON.stringify(reply.outcome));
-    return reply.outcome.result satisfies JsonValue as Actions[Id]["output"];
+    return reply.outcome.result satisfies JsonValue;
   }
 
   async subscribe(service: PushService): Promise<void> {
