@@ -94,7 +94,7 @@ export class Phone {
   }
 
   shows(text: string | RegExp): Promise<void> {
-    return this.page.getByText(text).first().waitFor();
+    return this.page.getByText(text).filter({ visible: true }).first().waitFor();
   }
 
   async screenshot(name: string): Promise<void> {
