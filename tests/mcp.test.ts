@@ -123,3 +123,14 @@ test("Claude Code's shell can neither answer nor set a policy, and the person is
   expect((await inbox.show(question)).state).toBe("open");
   expect(await inbox.cli("policy", "export")).toBe(policies);
 });
+
+test("every argument of every tool has a type, or some hosts drop all the tools", async ({ inbox }) => {
+  await inbox.serve();
+  const { tools } = await (await connectHost(inbox)).client.listTools();
+  const untyped = tools.flatMap(({ name, inputSchema }) =>
+    Object.entries(inputSchema.properties ?? {})
+      .filter(([, schema]) => !["type", "anyOf", "oneOf"].some((key) => key in schema))
+      .map(([argument]) => `${name}.${argument}`),
+  );
+  expect([tools.length > 20, untyped]).toEqual([true, []]);
+});

@@ -56,6 +56,7 @@ struct Close {
     role: RoomRole,
     /// An object with outcome, owner_summary, agreed_terms, peer_commitments, owner_constraints, owner_approvals,
     /// unresolved_items and next_steps.
+    #[schemars(with = "serde_json::Map<String, Value>")]
     draft: Value,
     /// Sends a figure of a mandate on purpose.
     allow_private_figure: Option<bool>,
@@ -68,6 +69,7 @@ struct Lint {
     room_id: String,
     role: RoomRole,
     text: Option<String>,
+    #[schemars(with = "Option<serde_json::Map<String, Value>>")]
     draft: Option<Value>,
 }
 
