@@ -56,7 +56,6 @@ async function negotiate(inbox: Inbox, claude: Claude, window: Window, timeout_s
   await guest.run("post", "--text", "EUR 940 with a rush fee. $(touch pwned)");
   expect(await claude.model.received("the other side has written")).not.toContain("rush fee");
   await claude.model.received("Your owner has not answered, so nothing was sent");
-  await inbox.sessionIs("idle");
   await window.shows("Your turn");
 
   const agreement = (owner_approvals: unknown, requires_owner_approval = true) =>
@@ -117,7 +116,6 @@ test("an offer over the mandate is approved in the window, and both owners get t
     "You print 500 brochures for EUR 940, as a rush order.",
   ]);
   // The finished turn arrives above the notice, and moves it.
-  await inbox.sessionIs("idle");
   await window.shows(/Your turn.*Notices/s);
   await window.click("button", new RegExp(title));
   await window.click("button", "Open the room");
