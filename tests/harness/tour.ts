@@ -89,7 +89,7 @@ export async function tour(window: Window, inbox: Inbox, language: string, inspe
   await stop("first run", ".first-run");
   await overlay("connect", window.activate("button", t("Connect {name}").replace("{name}", "Claude Code")));
 
-  for (const screen of ["Sessions", "History", "Prompts", "Rooms", "Friends"]) {
+  for (const screen of ["Sessions", "History", "Rooms", "Friends", "Prompts"]) {
     await go(screen);
     await stop(`empty ${screen}`, ".state, .row");
   }
