@@ -5,7 +5,10 @@ export const AXE = `return (async () => {
   const found = [];
   for (const [theme, options] of [["dark", { runOnly: ["color-contrast", "link-in-text-block"] }], ["light", {}]]) {
     document.documentElement.dataset.theme = theme;
-    await Promise.allSettled(document.getAnimations().map(({ finished }) => finished));
+    // A transition may start a frame late, or when another ends.
+    const frame = () => new Promise(requestAnimationFrame);
+    do await frame().then(frame);
+    while (document.getAnimations().length > 0);
     const { violations } = await axe.run(document, { ...options, resultTypes: ["violations"] });
     for (const { id, nodes } of violations) found.push(theme + " " + id + ": " + nodes[0].html.slice(0, 160) + nodes[0].failureSummary);
   }

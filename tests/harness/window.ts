@@ -82,7 +82,7 @@ export class Window {
   /** Presses a control by keyboard. In a zoomed page the driver's clicks land elsewhere. */
   async activate(role: string, name: Name): Promise<void> {
     await this.focus(role, name);
-    await this.press("Enter");
+    await this.press(role === "switch" ? " " : "Enter");
   }
 
   /** Replaces what a text field holds. */
