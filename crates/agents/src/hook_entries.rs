@@ -40,7 +40,7 @@ pub struct Installed {
 
 impl Entry {
     /// An event has at most one entry that reports, and one that waits for a message.
-    fn hwith_token_of(&self, other: &Self) -> bool {
+    fn has_role_of(&self, other: &Self) -> bool {
         let awaits = |entry: &Self| list(&entry.hook["args"]).iter().any(|argument| argument == AWAIT_MESSAGE);
         self.event == other.event && awaits(self) == awaits(other)
     }
@@ -101,8 +101,8 @@ impl HookEntries {
         let installed = self.installed(settings)?;
         // Last first, so that a removal does not move those still to come.
         for (position, found) in installed.iter().enumerate().rev() {
-            let is_repeat = installed[..position].iter().any(|earlier| earlier.entry.hwith_token_of(&found.entry));
-            match wanted.iter().find(|entry| entry.hwith_token_of(&found.entry) && !is_repeat) {
+            let is_repeat = installed[..position].iter().any(|earlier| earlier.entry.has_role_of(&found.entry));
+            match wanted.iter().find(|entry| entry.has_role_of(&found.entry) && !is_repeat) {
                 Some(entry) => {
                     for (key, value) in entry.hook.as_object().into_iter().flatten() {
                         settings.set(&found.path(), key, value)?;
@@ -111,7 +111,7 @@ impl HookEntries {
                 None => remove(settings, found)?,
             }
         }
-        for entry in wanted.iter().filter(|entry| !installed.iter().any(|found| found.entry.hwith_token_of(entry))) {
+        for entry in wanted.iter().filter(|entry| !installed.iter().any(|found| found.entry.has_role_of(entry))) {
             add(settings, entry)?;
         }
         let entries = installed.iter().map(|found| &found.entry).chain(wanted);
