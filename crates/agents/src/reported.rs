@@ -1,7 +1,9 @@
 //! Reads the event that a hook or a plugin has reported.
 
+use sayso_inbox::agent::ToolCall;
 use sayso_model::{Error, Report, Result};
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::surrogates;
 
@@ -17,4 +19,8 @@ pub(crate) fn event<E: DeserializeOwned>(report: &Report, session_id: impl Fn(&E
         return Err(Error::invalid("The event has no usable session id"));
     }
     Ok(event)
+}
+
+pub(crate) fn call(id: Option<String>, tool: Option<String>, input: Value) -> Result<ToolCall> {
+    Ok(ToolCall { id, tool: tool.ok_or_else(|| Error::invalid("The event names no tool"))?, input })
 }

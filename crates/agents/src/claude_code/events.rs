@@ -1,7 +1,7 @@
 //! What a hook receives. Unknown fields, tools and events are tolerated, since each release adds some.
 
 use sayso_inbox::agent::{AgentEvent, Ask, Happening, SessionFacts, Subagent, ToolCall};
-use sayso_model::{Error, Report, Result, Subject};
+use sayso_model::{Report, Result, Subject};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
@@ -96,8 +96,7 @@ fn happening(event: &mut Event, unattended: bool) -> Result<Happening> {
 }
 
 fn take_call(event: &mut Event) -> Result<ToolCall> {
-    let tool = event.tool_name.take().ok_or_else(|| Error::invalid("The event names no tool"))?;
-    Ok(ToolCall { id: event.tool_use_id.take(), tool, input: event.tool_input.take() })
+    reported::call(event.tool_use_id.take(), event.tool_name.take(), event.tool_input.take())
 }
 
 fn ask(event: &mut Event, unattended: bool) -> Result<Ask> {

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use sayso_inbox::agent::{AgentEvent, Ask, Happening, SessionFacts, Subagent, ToolCall};
-use sayso_model::{Error, ProcessId, Report, Result, Subject};
+use sayso_model::{ProcessId, Report, Result, Subject};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -80,8 +80,7 @@ fn happening(event: &mut Event, session: &mut SessionFacts, home: Option<&CodexH
 }
 
 fn take_call(event: &mut Event) -> Result<ToolCall> {
-    let tool = event.tool_name.take().ok_or_else(|| Error::invalid("The event names no tool"))?;
-    Ok(ToolCall { id: event.tool_use_id.take(), tool, input: event.tool_input.take() })
+    reported::call(event.tool_use_id.take(), event.tool_name.take(), event.tool_input.take())
 }
 
 fn question(event: &mut Event, session: &mut SessionFacts) -> Result<Happening> {

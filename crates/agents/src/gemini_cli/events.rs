@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sayso_inbox::agent::{AgentEvent, Happening, Resolution, SessionFacts, ToolCall};
 use sayso_ipc::process;
-use sayso_model::{CancelReason, Error, ProcessId, Report, Result};
+use sayso_model::{CancelReason, ProcessId, Report, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -43,8 +43,7 @@ impl Event {
     }
 
     fn take_call(&mut self) -> Result<ToolCall> {
-        let tool = self.tool_name.take().ok_or_else(|| Error::invalid("The event names no tool"))?;
-        Ok(ToolCall { id: None, tool, input: self.tool_input.take() })
+        reported::call(None, self.tool_name.take(), self.tool_input.take())
     }
 }
 
