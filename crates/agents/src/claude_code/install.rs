@@ -6,14 +6,13 @@ use std::{
 };
 
 use sayso_model::{AgentInfo, Connection, Error, Result};
-use serde_json::Value;
 
 use super::hook_entries::{self, HOOKS};
 use crate::{
     ConfigPlan, HookCommand, Installer,
-    config::{ConfigFile, FileEdit, JsonDocument, Step::Key},
+    config::{ConfigFile, JsonDocument, Step::Key},
     installer::{is_on_path, status_of},
-    mcp_entry,
+    mcp_entry::{MCP_SERVERS, QUOTED_NAME},
 };
 
 pub struct ClaudeCodeInstaller {
@@ -58,7 +57,7 @@ impl ClaudeCodeInstaller {
     }
 
     fn is_mcp_registered(&self) -> Result<bool> {
-        Ok(mcp_entry::installed(&JsonDocument::read(&self.files()?.state)?)?.is_some())
+        Ok(MCP_SERVERS.installed(&JsonDocument::read(&self.files()?.state)?)?.is_some())
     }
 }
 
@@ -81,7 +80,7 @@ impl Installer for ClaudeCodeInstaller {
         if mcp || self.is_mcp_registered().unwrap_or(false) {
             let state = JsonDocument::read(&files.state)?;
             warnings.extend(loose_json_warning(&state));
-            server = register_server(state, mcp_entry::wanted(command)?)?;
+            server = MCP_SERVERS.registration(state, command)?;
         }
         Ok(ConfigPlan::new([hooks, server], warnings))
     }
@@ -89,27 +88,10 @@ impl Installer for ClaudeCodeInstaller {
     fn plan_disconnect(&self) -> Result<ConfigPlan> {
         let files = self.files()?;
         let hooks = HOOKS.edit(JsonDocument::read(&files.settings)?, &[])?;
-        // A damaged file that never named our server is no reason to keep the hooks.
-        let may_name_server = ConfigFile::read(&files.state)
-            .map_or(true, |file| file.text.is_some_and(|text| text.contains("\"sayso\"")));
-        let server = if may_name_server { unregister_server(JsonDocument::read(&files.state)?)? } else { None };
+        let may_name_server = ConfigFile::may_hold(&files.state, QUOTED_NAME);
+        let server = if may_name_server { MCP_SERVERS.removal(JsonDocument::read(&files.state)?)? } else { None };
         Ok(ConfigPlan::new([hooks, server], Vec::new()))
     }
-}
-
-fn register_server(mut state: JsonDocument, wanted: Value) -> Result<Option<FileEdit>> {
-    let installed = mcp_entry::installed(&state)?;
-    mcp_entry::register(&mut state, &wanted)?;
-    let verb = if installed.is_some() { "Repair" } else { "Register" };
-    let step = format!("{verb} Sayso's MCP server in {}.", state.path().display());
-    state.into_edit(step, installed.is_none(), &[wanted, installed.unwrap_or_default()])
-}
-
-fn unregister_server(mut state: JsonDocument) -> Result<Option<FileEdit>> {
-    let Some(installed) = mcp_entry::installed(&state)? else { return Ok(None) };
-    mcp_entry::unregister(&mut state)?;
-    let step = format!("Remove Sayso's MCP server from {}.", state.path().display());
-    state.into_edit(step, false, &[installed])
 }
 
 /// What would keep the hooks from working as meant, and is the user's to change.

@@ -11,7 +11,7 @@ use crate::{
     config::{ConfigFile, JsonDocument, Step::Key, TomlDocument},
     hook_entries::{Entry, HookEntries, REPORT_SECONDS, WAIT_FOR_PERSON_SECONDS},
     hook_line,
-    installer::is_on_path,
+    installer::{is_on_path, status_of},
 };
 
 const HOOKS: HookEntries = HookEntries {
@@ -72,16 +72,10 @@ impl CodexInstaller {
 
 impl Installer for CodexInstaller {
     fn status(&self, command: &HookCommand) -> AgentInfo {
-        let (connection, problems) =
-            self.connection(command).unwrap_or_else(|error| (Connection::Unreadable, vec![error.message]));
-        let home = self.home.as_ref().ok();
+        let hooks = self.home.as_ref().ok().map(CodexHome::hooks);
         AgentInfo {
-            installed: self.program_found || home.is_some_and(|home| home.0.is_dir()),
-            connection,
             mcp_registered: self.is_mcp_registered(),
-            config_path: home.map(|home| home.hooks().display().to_string()).unwrap_or_default(),
-            problem: (!problems.is_empty()).then(|| problems.join(" ")),
-            ..SUPPORTED.info()
+            ..status_of(&SUPPORTED, self.program_found, hooks.as_deref(), self.connection(command))
         }
     }
 
@@ -101,9 +95,7 @@ impl Installer for CodexInstaller {
         let home = self.home.clone()?;
         let hooks = JsonDocument::read(&home.hooks())?;
         let warning = trust::shift_warning(&HOOKS.installed(&hooks)?, &hooks.get(&[Key("hooks")])?);
-        // A damaged file that never named our server is no reason to keep the hooks.
-        let may_name_server = ConfigFile::read(&home.config())
-            .map_or(true, |file| file.text.is_some_and(|text| text.contains(mcp_entry::NAME)));
+        let may_name_server = ConfigFile::may_hold(&home.config(), mcp_entry::NAME);
         let server = if may_name_server { mcp_entry::unregister(TomlDocument::read(&home.config())?)? } else { None };
         Ok(ConfigPlan::new([HOOKS.edit(hooks, &[])?, server], Vec::from_iter(warning)))
     }

@@ -38,6 +38,11 @@ impl ConfigFile {
         Ok(Self { path: path.to_owned(), target, text })
     }
 
+    /// Needs no parser, so a damaged file that never held `words` does not stand in the way of a removal.
+    pub fn may_hold(path: &Path, words: &str) -> bool {
+        Self::read(path).map_or(true, |file| file.text.is_some_and(|text| text.contains(words)))
+    }
+
     /// The text from before Sayso was added, if there was a file then.
     pub fn original(&self) -> Option<String> {
         Self::read(&self.sibling(ORIGINAL)).ok()?.text

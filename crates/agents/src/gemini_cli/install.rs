@@ -17,7 +17,7 @@ use crate::{
     hook_entries::{Entry, HookEntries},
     hook_line,
     installer::{is_on_path, status_of},
-    mcp_entry,
+    mcp_entry::MCP_SERVERS,
 };
 
 const HOOKS: HookEntries = HookEntries {
@@ -61,7 +61,7 @@ impl GeminiCliInstaller {
 
 impl Installer for GeminiCliInstaller {
     fn status(&self, command: &HookCommand) -> AgentInfo {
-        let server = self.read().and_then(|settings| mcp_entry::installed(&settings));
+        let server = self.read().and_then(|settings| MCP_SERVERS.installed(&settings));
         AgentInfo {
             mcp_registered: server.is_ok_and(|server| server.is_some()),
             ..status_of(&SUPPORTED, self.program_found, self.settings.as_deref(), self.connection(command))
@@ -71,14 +71,13 @@ impl Installer for GeminiCliInstaller {
     fn plan_connect(&self, command: &HookCommand, mcp: bool) -> Result<ConfigPlan> {
         let mut settings = self.read()?;
         let warnings = warnings(&settings)?;
-        let server = mcp_entry::installed(&settings)?;
+        let server = MCP_SERVERS.installed(&settings)?;
         let has_server = mcp || server.is_some();
         let is_original = server.is_none() && HOOKS.installed(&settings)?.is_empty();
 
         let mut ours = HOOKS.reconcile(&mut settings, &wanted_hooks(command)?)?;
         if has_server {
-            let wanted = mcp_entry::wanted(command)?;
-            mcp_entry::register(&mut settings, &wanted)?;
+            let wanted = MCP_SERVERS.register(&mut settings, command)?;
             ours.extend(server.into_iter().chain([wanted]));
         }
         let (what, path) = (parts(has_server), settings.path().display());
@@ -88,10 +87,10 @@ impl Installer for GeminiCliInstaller {
 
     fn plan_disconnect(&self) -> Result<ConfigPlan> {
         let mut settings = self.read()?;
-        let server = mcp_entry::installed(&settings)?;
+        let server = MCP_SERVERS.installed(&settings)?;
         // In the reverse of the order in which they were added.
         if server.is_some() {
-            mcp_entry::unregister(&mut settings)?;
+            MCP_SERVERS.unregister(&mut settings)?;
         }
         let step = format!("Remove {} from {}.", parts(server.is_some()), settings.path().display());
         let ours: Vec<Value> = HOOKS.reconcile(&mut settings, &[])?.into_iter().chain(server).collect();

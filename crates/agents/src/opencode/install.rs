@@ -6,16 +6,33 @@ use std::{
 };
 
 use sayso_model::{AgentInfo, Connection, Error, Result};
+use serde_json::json;
 
-use super::{mcp_entry, plugin_file};
+use super::plugin_file;
 use crate::{
     ConfigPlan, HookCommand, Installer,
     config::{ConfigFile, JsonDocument},
+    installer::is_on_path,
+    mcp_entry::{HOME, McpEntry, QUOTED_NAME},
 };
 
 const PLUGIN: &str = "plugins/sayso.js";
 /// Where both exist, the first wins.
 const CONFIGS: [&str; 2] = ["opencode.jsonc", "opencode.json"];
+
+const SERVER: McpEntry = McpEntry {
+    servers: "mcp",
+    environment: "environment",
+    kind: "local",
+    command_of: |entry| (&entry["command"][0], &entry["command"][1]),
+    wanted: |command| {
+        let mut wanted = json!({ "type": "local", "command": [command.program_text()?, "mcp"] });
+        if let Some(home) = command.home_text()? {
+            wanted["environment"] = json!({ HOME: home });
+        }
+        Ok(wanted)
+    },
+};
 
 pub struct OpenCodeInstaller {
     /// OpenCode reads them all. What is not installed yet goes into the first.
@@ -29,11 +46,8 @@ impl OpenCodeInstaller {
         let named = |variable| env::var_os(variable).and_then(|folder| std::path::absolute(folder).ok());
         let in_home = || env::home_dir().filter(|home| home.is_absolute()).map(|home| home.join(".config"));
         let config_home = named("XDG_CONFIG_HOME").or_else(in_home);
-        let has_program = |folder: PathBuf| {
-            ["opencode", "opencode.exe", "opencode.cmd"].iter().any(|name| folder.join(name).is_file())
-        };
         Self {
-            program_found: env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(has_program)),
+            program_found: is_on_path("opencode"),
             ..Self::new(config_home.as_deref(), named("OPENCODE_CONFIG_DIR").as_deref())
         }
     }
@@ -63,19 +77,16 @@ impl OpenCodeInstaller {
             .unwrap_or(self.first_folder()?.join(PLUGIN)))
     }
 
-    /// The files that may hold an entry of ours. A damaged one that never named it is no reason to fail.
+    /// The files that may hold an entry of ours.
     fn configs_naming_sayso(&self) -> impl Iterator<Item = Result<JsonDocument>> {
         let paths = self.folders.iter().flat_map(|folder| CONFIGS.map(|name| folder.join(name)));
-        let may_name_it = |path: &PathBuf| {
-            ConfigFile::read(path).map_or(true, |file| file.text.is_some_and(|text| text.contains("\"sayso\"")))
-        };
-        paths.filter(may_name_it).map(|path| JsonDocument::read(&path))
+        paths.filter(|path| ConfigFile::may_hold(path, QUOTED_NAME)).map(|path| JsonDocument::read(&path))
     }
 
     fn config_with_server(&self) -> Result<Option<JsonDocument>> {
         for config in self.configs_naming_sayso() {
             let config = config?;
-            if mcp_entry::installed(&config)?.is_some() {
+            if SERVER.installed(&config)?.is_some() {
                 return Ok(Some(config));
             }
         }
@@ -119,14 +130,14 @@ impl Installer for OpenCodeInstaller {
             found if mcp => found?,
             found => found.unwrap_or_default(),
         };
-        let server = config.map(|config| mcp_entry::register(config, command)).transpose()?.flatten();
+        let server = config.map(|config| SERVER.registration(config, command)).transpose()?.flatten();
         Ok(ConfigPlan::new([plugin, server], Vec::new()))
     }
 
     fn plan_disconnect(&self) -> Result<ConfigPlan> {
         self.first_folder()?;
         let plugins = self.folders.iter().map(|folder| plugin_file::remove(&folder.join(PLUGIN)));
-        let servers = self.configs_naming_sayso().map(|config| mcp_entry::unregister(config?));
+        let servers = self.configs_naming_sayso().map(|config| SERVER.removal(config?));
         Ok(ConfigPlan::new(plugins.chain(servers).collect::<Result<Vec<_>>>()?, Vec::new()))
     }
 }

@@ -4,7 +4,6 @@ mod choices;
 mod edits;
 mod events;
 pub mod install;
-mod mcp_entry;
 mod permissions;
 mod plugin_file;
 mod tools;
