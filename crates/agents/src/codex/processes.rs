@@ -66,22 +66,21 @@ pub(super) fn behind_hook(hook: u32) -> Option<ProcessId> {
 /// The terminal's variables of the only client of the daemon that can have opened a conversation in this folder.
 #[cfg(target_os = "linux")]
 pub(super) fn only_terminal_in(folder: &Path) -> Option<BTreeMap<String, String>> {
-    use std::fs;
+    use process::procfs;
 
-    let mut candidates = fs::read_dir("/proc").ok()?.flatten().filter_map(|entry| {
-        let pid = entry.file_name().to_str()?.parse().ok()?;
+    let mut candidates = procfs::pids().ok()?.filter_map(|pid| {
         let line = process::command_line(pid);
         if Role::of_line(&line) != Some(Role::Terminal) || line.iter().any(|word| word == "--no-daemon") {
             return None;
         }
         let roams =
             |word: &String| word == "agents" || ["-C", "--cd", "--worktree"].iter().any(|o| word.starts_with(o));
-        let is_here = fs::read_link(entry.path().join("cwd")).ok()? == folder;
+        let is_here = procfs::working_folder(pid)? == folder;
         (is_here || line.iter().any(roams)).then(|| is_here.then_some(pid))
     });
     let (Some(Some(only)), None) = (candidates.next(), candidates.next()) else { return None };
-    let environment = fs::read(format!("/proc/{only}/environ")).ok()?;
-    let variables = environment.split(|byte| *byte == 0).filter_map(|pair| str::from_utf8(pair).ok()?.split_once('='));
+    let environment = Some(procfs::environment(only)).filter(|pairs| !pairs.is_empty())?;
+    let variables = environment.iter().filter_map(|pair| pair.split_once('='));
     let wanted = variables.filter(|(name, _)| sayso_model::TERMINAL_VARIABLES.contains(name));
     let client = serde_json::to_string(&process::identify(only)?).ok()?;
     Some(wanted.chain([(CLIENT, &*client)]).map(|(name, value)| (name.to_owned(), value.to_owned())).collect())

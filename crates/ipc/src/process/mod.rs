@@ -4,6 +4,8 @@
 mod descriptor;
 #[cfg(not(target_os = "linux"))]
 mod listing;
+#[cfg(target_os = "linux")]
+pub mod procfs;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

@@ -1,4 +1,6 @@
-use std::{fs, io};
+use std::io;
+
+use sayso_ipc::process::procfs::{self, Stat};
 
 use super::{Launch, Process};
 
@@ -6,17 +8,12 @@ use super::{Launch, Process};
 const PSEUDO_TERMINALS: u32 = 136;
 
 pub fn all() -> io::Result<Vec<Process>> {
-    let pids = fs::read_dir("/proc")?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
-    Ok(pids.filter_map(process).collect())
+    Ok(procfs::pids()?.filter_map(process).collect())
 }
 
 fn process(pid: u32) -> Option<Process> {
-    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let stat = String::from_utf8_lossy(&stat);
-    let (name, rest) = stat.split_once('(')?.1.rsplit_once(')')?;
-    let fields: Vec<&str> = rest.split_whitespace().collect();
-    let tty = tty(fields.get(4)?.parse::<i32>().ok()?.cast_unsigned());
-    Some(Process { pid, parent: fields.get(1)?.parse().ok()?, name: name.to_owned(), tty })
+    let Stat { name, parent, terminal, .. } = Stat::of(pid)?;
+    Some(Process { pid, parent, name, tty: tty(terminal) })
 }
 
 fn tty(device: u32) -> Option<String> {
@@ -29,9 +26,5 @@ fn tty(device: u32) -> Option<String> {
 }
 
 pub fn launch(pid: u32) -> Launch {
-    let words = |file: &str| -> Vec<String> {
-        let bytes = fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default();
-        String::from_utf8_lossy(&bytes).split_terminator('\0').map(str::to_owned).collect()
-    };
-    Launch::new(fs::read_link(format!("/proc/{pid}/exe")).ok(), words("cmdline"), words("environ"))
+    Launch::new(procfs::program(pid), procfs::command_line(pid), procfs::environment(pid))
 }
