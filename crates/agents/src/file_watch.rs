@@ -4,10 +4,11 @@ use std::{
     collections::HashMap,
     ffi::OsString,
     path::Path,
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::{Arc, Mutex, Weak},
 };
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use sayso_model::lock;
 use tokio::sync::Notify;
 
 /// By file name, since the system may report a folder under another path than it was given.
@@ -22,7 +23,7 @@ pub struct FileWatch {
 impl FileWatch {
     /// The folder must exist; the file need not. The signal may also fire when nothing has changed.
     pub fn signal_for(&self, folder: &Path, name: &str) -> notify::Result<Arc<Notify>> {
-        let mut watcher = self.watcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut watcher = lock(&self.watcher);
         let watcher = match &mut *watcher {
             Some(watcher) => watcher,
             none => {
@@ -33,7 +34,7 @@ impl FileWatch {
         watcher.watch(folder, RecursiveMode::NonRecursive)?;
 
         let signal = Arc::new(Notify::new());
-        let mut signals = self.signals.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut signals = lock(&self.signals);
         signals.retain(|_, waiting| {
             waiting.retain(|signal| signal.strong_count() > 0);
             !waiting.is_empty()
@@ -46,7 +47,7 @@ impl FileWatch {
 fn wake(signals: &Signals, event: notify::Result<notify::Event>) {
     // Our own reading is an event too.
     let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };
-    let signals = signals.lock().unwrap_or_else(PoisonError::into_inner);
+    let signals = lock(signals);
     let waiting = event.paths.iter().filter_map(|path| signals.get(path.file_name()?)).flatten();
     waiting.filter_map(Weak::upgrade).for_each(|signal| signal.notify_one());
 }

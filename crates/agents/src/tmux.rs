@@ -6,11 +6,11 @@
 use std::{
     collections::BTreeMap,
     process::Stdio,
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::{Arc, Mutex, Weak},
     time::Duration,
 };
 
-use sayso_model::{Error, Result, Session};
+use sayso_model::{Error, Result, Session, lock};
 use tokio::{io::AsyncWriteExt, process::Command, sync::OwnedMutexGuard};
 
 const TMUX_TIME: Duration = Duration::from_secs(5);
@@ -200,12 +200,12 @@ fn pane_number(id: &str) -> Option<u32> {
 }
 
 fn lock_of(socket: &str, id: &str) -> Arc<Lock> {
-    let mut locks = LOCKS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut locks = lock(&LOCKS);
     locks.retain(|_, lock| lock.strong_count() > 0);
     let known = locks.entry((socket.to_owned(), id.to_owned())).or_default();
-    let lock = known.upgrade().unwrap_or_default();
-    *known = Arc::downgrade(&lock);
-    lock
+    let shared = known.upgrade().unwrap_or_default();
+    *known = Arc::downgrade(&shared);
+    shared
 }
 
 async fn run(socket: Option<&str>, arguments: &[&str], input: &str) -> Result<String> {

@@ -2,13 +2,13 @@
 
 use std::{
     net::{Ipv4Addr, Ipv6Addr},
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
 };
 
 use reqwest::{Client, RequestBuilder, redirect};
 pub use reqwest::{Method, StatusCode, header::HeaderMap};
 pub use sayso_model::is_loopback;
-use sayso_model::{Error, Result};
+use sayso_model::{Error, Result, lock};
 pub use url::Url;
 
 const LONGEST_REPLY_TO_A_POST: usize = 256 * 1024;
@@ -73,7 +73,7 @@ impl Http {
     }
 
     fn client(&self, url: &Url) -> reqwest::Result<Client> {
-        let mut kept = self.client.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.client);
         match &*kept {
             Some((origin, client)) if *origin == origin_of(url) => Ok(client.clone()),
             _ => Ok(kept.insert((origin_of(url), build(url)?)).1.clone()),

@@ -142,8 +142,3 @@ impl Inbox {
 fn new_id() -> String {
     uuid::Uuid::new_v4().to_string()
 }
-
-/// The state behind these locks is valid after every statement, so a panic elsewhere does not spoil it.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -2,9 +2,9 @@
 
 use std::{sync::Mutex, time::Duration};
 
-use sayso_model::{Change, ErrorCode, Notice, NoticeKind, Result, Risk, STORAGE_FAULT_TITLE, Topic};
+use sayso_model::{Change, ErrorCode, Notice, NoticeKind, Result, Risk, STORAGE_FAULT_TITLE, Topic, lock};
 
-use crate::{Inbox, lock, notices};
+use crate::{Inbox, notices};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
 

@@ -5,9 +5,10 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use sayso_model::lock;
 use tokio::sync::Notify;
 
-use crate::{lock, network::Conversation};
+use crate::network::Conversation;
 
 #[derive(Default)]
 pub struct Contacts(Mutex<HashMap<String, Contact>>);

@@ -17,7 +17,7 @@ mod service;
 mod stored;
 pub mod wire;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub use actions::{
     actions,
@@ -53,9 +53,4 @@ impl Link {
             mirrors: mirror::Copies::default(),
         }
     }
-}
-
-/// The state behind these locks is valid after every statement, so a panic elsewhere does not spoil it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

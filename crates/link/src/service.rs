@@ -3,14 +3,14 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use sayso_inbox::Inbox;
-use sayso_model::{Caller, Change, Error, Result, Settings, SettingsView, Topic};
+use sayso_model::{Caller, Change, Error, Result, Settings, SettingsView, Topic, lock};
 use sayso_store::{Store, Transaction};
 use serde_json::json;
 use tokio::task::{AbortHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Link, activity, guest, line, lock, nearby,
+    Link, activity, guest, line, nearby,
     network::{Network, Plan},
     stored::{outbox, peers},
 };

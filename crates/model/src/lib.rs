@@ -62,3 +62,8 @@ pub type Timestamp = chrono::DateTime<chrono::Utc>;
 pub fn now() -> Timestamp {
     chrono::SubsecRound::trunc_subsecs(chrono::Utc::now(), 3)
 }
+
+/// For state that is valid after every statement, so that a panic elsewhere does not spoil it.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

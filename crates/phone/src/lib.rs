@@ -12,7 +12,7 @@ mod server;
 mod service;
 mod stored;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub use actions::{
     actions,
@@ -43,9 +43,4 @@ impl Phone {
             service: service::Handle::default(),
         }
     }
-}
-
-/// The state behind these locks is valid after every statement, so a panic elsewhere does not spoil it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,9 +5,8 @@ use std::{
     sync::{Arc, Mutex, Weak},
 };
 
+use sayso_model::lock;
 use tokio_util::sync::CancellationToken;
-
-use crate::lock;
 
 #[derive(Default)]
 pub struct Presence(Mutex<HashMap<String, Weak<CancellationToken>>>);

@@ -6,13 +6,13 @@ use std::{
 };
 
 use sayso_inbox::{Changes, Inbox};
-use sayso_model::{Caller, Change, Error, Result, SettingsView, Topic};
+use sayso_model::{Caller, Change, Error, Result, SettingsView, Topic, lock};
 use sayso_store::Store;
 use serde_json::json;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::{
-    Phone, lock,
+    Phone,
     push::Couriers,
     server::{Plan, Server, Site},
 };

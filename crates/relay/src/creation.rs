@@ -6,13 +6,13 @@ use std::{
 };
 
 use axum::{Json, http::StatusCode, response::IntoResponse};
-use sayso_model::text;
+use sayso_model::{lock, text};
 use serde_json::{Value, json};
 
 use crate::{
     Shared, hash,
     invite::guest_token,
-    lock, now_ms,
+    now_ms,
     refusal::{Refusal, Reply},
     request::Incoming,
     store::Room,

@@ -85,8 +85,3 @@ fn hash(secret: &str) -> String {
     use sha2::Digest;
     format!("{:x}", sha2::Sha256::digest(secret))
 }
-
-/// The state behind these locks is valid after every statement, so a panic elsewhere does not spoil it.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

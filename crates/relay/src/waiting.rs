@@ -2,9 +2,8 @@
 
 use std::{collections::HashMap, sync::Mutex};
 
+use sayso_model::lock;
 use tokio::sync::watch;
-
-use crate::lock;
 
 #[derive(Default)]
 pub struct Waiting(Mutex<HashMap<String, watch::Sender<()>>>);

@@ -5,10 +5,10 @@ use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
 };
 
-use sayso_model::{Error, Result, text};
+use sayso_model::{Error, Result, lock, text};
 use serde::{Deserialize, Serialize};
 
 /// In the data folder. A write in progress has a name that starts with this.
@@ -57,7 +57,7 @@ impl File {
     }
 
     pub fn change(&self, change: impl FnOnce(&mut Contents)) -> Result<()> {
-        let _changing = self.changing.lock().unwrap_or_else(PoisonError::into_inner);
+        let _changing = lock(&self.changing);
         let mut contents = self.read()?;
         change(&mut contents);
         self.write(&contents).map_err(|error| Error::failed(format!("Cannot write {}: {error}", self.path().display())))

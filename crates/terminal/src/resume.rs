@@ -4,11 +4,11 @@ use std::{
     collections::HashMap,
     env,
     path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
-use sayso_model::Session;
+use sayso_model::{Session, lock};
 
 use crate::{Arrival, Attempt, Miss, System, emulators, jump::Search, program, tmux::Server};
 
@@ -25,7 +25,7 @@ impl Resumer {
         // Once it has been heard from, an earlier start no longer counts.
         let attempt = format!("{} {}", session.key, session.last_seen_at);
         {
-            let mut started = self.started();
+            let mut started = lock(&self.started);
             started.retain(|_, at| at.elapsed() < TIME_TO_REPORT);
             if started.contains_key(&attempt) {
                 return Err("It was resumed a moment ago.".to_owned());
@@ -33,12 +33,8 @@ impl Resumer {
             started.insert(attempt.clone(), Instant::now());
         }
         open(session, words).await.inspect_err(|_| {
-            self.started().remove(&attempt);
+            lock(&self.started).remove(&attempt);
         })
-    }
-
-    fn started(&self) -> MutexGuard<'_, HashMap<String, Instant>> {
-        self.started.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

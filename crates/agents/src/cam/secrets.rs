@@ -1,11 +1,8 @@
 //! Answers that were secrets. A terminal may echo one, and a later snapshot would bring it back.
 
-use std::{
-    collections::VecDeque,
-    sync::{Mutex, PoisonError},
-};
+use std::{collections::VecDeque, sync::Mutex};
 
-use sayso_model::redaction;
+use sayso_model::{lock, redaction};
 
 const MOST_REMEMBERED: usize = 64;
 
@@ -14,7 +11,7 @@ pub(super) struct Secrets(Mutex<VecDeque<String>>);
 
 impl Secrets {
     pub fn remember(&self, secret: &str) {
-        let mut secrets = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut secrets = lock(&self.0);
         secrets.push_front(secret.trim().to_owned());
         secrets.truncate(MOST_REMEMBERED);
     }
@@ -25,7 +22,7 @@ impl Secrets {
     }
 
     pub fn without_answers(&self, text: &str) -> String {
-        let secrets = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let secrets = lock(&self.0);
         // Masking a `y` or a `no` would garble everything.
         let telling = secrets.iter().filter(|secret| secret.len() >= 4);
         telling.fold(text.to_owned(), |text, secret| text.replace(secret, redaction::MASK))

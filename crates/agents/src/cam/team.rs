@@ -1,8 +1,8 @@
 //! A member of a team of Claude Code agents, which reads its messages from a file.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use sayso_model::{Error, ErrorCode, Result, text};
+use sayso_model::{Error, ErrorCode, Result, lock, text};
 use serde_json::{Value, json};
 
 use super::files;
@@ -31,7 +31,7 @@ impl Member {
     }
 
     pub fn tell(&self, message: &str) -> Result<()> {
-        let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = lock(&ONE_AT_A_TIME);
         for _ in 1..TRIES {
             match self.append(message) {
                 Err(error) if error.code == ErrorCode::Changed => {}

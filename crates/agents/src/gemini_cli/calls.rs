@@ -3,13 +3,10 @@
 //! No hook names a call. `BeforeTool` has its input, the notice of a prompt has what the dialog shows, and only the
 //! transcript has its id. They are joined here.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, PoisonError},
-};
+use std::{collections::HashMap, sync::Mutex};
 
 use sayso_inbox::agent::ToolCall;
-use sayso_model::Timestamp;
+use sayso_model::{Timestamp, lock};
 use serde_json::Value;
 use tokio::sync::Notify;
 
@@ -125,7 +122,7 @@ impl Calls {
     }
 
     fn with<T>(&self, session: &str, change: impl FnOnce(&mut Vec<Started>) -> T) -> T {
-        let mut all = self.by_session.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = lock(&self.by_session);
         let mut calls = all.remove(session).unwrap_or_default();
         let outcome = change(&mut calls);
         if !calls.is_empty() {

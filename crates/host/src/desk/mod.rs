@@ -5,11 +5,11 @@ pub mod cli_link;
 
 use std::{
     path::Path,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use sayso_inbox::{Action, ActionSpec, Call, NoInput};
-use sayso_model::{DesktopStatus, Error, Result, Surface, Topic};
+use sayso_model::{DesktopStatus, Error, Result, Surface, Topic, lock};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::sync::{mpsc, oneshot};
@@ -49,7 +49,7 @@ struct Reported {
 
 impl Desk {
     pub fn change(&self, call: &Call, change: impl FnOnce(&mut DesktopStatus)) {
-        let mut problems = self.problems.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut problems = lock(&self.problems);
         let before = problems.clone();
         change(&mut problems);
         if *problems != before {
@@ -58,7 +58,7 @@ impl Desk {
     }
 
     fn status(&self, options: &Options) -> DesktopStatus {
-        let problems = self.problems.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let problems = lock(&self.problems).clone();
         let offers_cli_link = cli_link::is_offered(&options.cli);
         DesktopStatus { start_at_login: autostart::is_on(options), offers_cli_link, ..problems }
     }

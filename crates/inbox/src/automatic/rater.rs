@@ -9,10 +9,10 @@ use std::{
     time::SystemTime,
 };
 
-use sayso_model::{Error, Kind, Profile, Request, Result};
+use sayso_model::{Error, Kind, Profile, Request, Result, lock};
 use sayso_triage::{Context, REPOSITORY_RULES, Rules, Source};
 
-use crate::{Project, lock};
+use crate::Project;
 
 /// The person's own triage rules, in the data folder.
 pub const USER_RULES: &str = "rules.toml";

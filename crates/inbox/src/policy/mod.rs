@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex};
 
 pub use managed::ManagedFiles;
 pub(crate) use rules::{Rules, possible_policies};
-use sayso_model::{Actor, Change, Error, Event, Policy, Result, Settings, SettingsView, Surface, Topic};
+use sayso_model::{Actor, Change, Error, Event, Policy, Result, Settings, SettingsView, Surface, Topic, lock};
 use sayso_store::{Durability, Store, history, preferences};
 use serde_json::Value;
 
-use crate::{Inbox, lock};
+use crate::Inbox;
 
 /// A copy of what is stored, since every call and every arrival reads it.
 pub(crate) struct Preferences {

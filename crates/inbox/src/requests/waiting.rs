@@ -2,11 +2,11 @@
 
 use std::{collections::HashMap, sync::Mutex};
 
-use sayso_model::{Actor, ActorKind, CancelReason, Error, Request, RequestRow, Response, Result, State};
+use sayso_model::{Actor, ActorKind, CancelReason, Error, Request, RequestRow, Response, Result, State, lock};
 use tokio::sync::watch;
 
 use super::{lifecycle::Decision, secrets};
-use crate::{Inbox, lock};
+use crate::Inbox;
 
 #[derive(Default)]
 pub(crate) struct Waiters(Mutex<HashMap<String, Waiting>>);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sayso_inbox::{Action, ActionSpec, Call, NoInput};
-use sayso_model::{Error, Preview, Result, Timestamp, now};
+use sayso_model::{Error, Preview, Result, Timestamp, lock, now};
 use sayso_store::Durability;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -12,7 +12,6 @@ use super::{AT_THE_DESK, Entered, Named, commit, find, network, reread};
 use crate::{
     Link,
     code::{Code, fingerprint_of},
-    lock,
     stored::{
         outbox,
         peers::{self, Known, tidy_name},

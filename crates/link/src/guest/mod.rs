@@ -9,7 +9,7 @@ use std::{sync::Arc, time::Duration};
 
 use iroh::endpoint::{Connection, RecvStream, SendStream, VarInt};
 use sayso_inbox::notice;
-use sayso_model::{Caller, Error, NoticeKind, Outcome, Peer, Result, Surface, now};
+use sayso_model::{Caller, Error, NoticeKind, Outcome, Peer, Result, Surface, lock, now};
 use sayso_store::{Durability, notices};
 use serde_json::{Value, json};
 use tokio::{
@@ -20,7 +20,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    letters, lock,
+    letters,
     network::TIME_TO_CONNECT,
     service::Context,
     stored::{

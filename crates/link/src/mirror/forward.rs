@@ -7,13 +7,13 @@ use std::time::Duration;
 use async_trait::async_trait;
 use sayso_inbox::{Mirrored, Mirrors, Target};
 use sayso_model::{
-    Caller, Error, ErrorCode, Notice, Outcome, Request, RequestDetail, RequestRow, Result, Session, State,
+    Caller, Error, ErrorCode, Notice, Outcome, Request, RequestDetail, RequestRow, Result, Session, State, lock,
 };
 use serde_json::{Value, json};
 
 use super::{adopt_row, owners_key};
 use crate::{
-    Link, lock,
+    Link,
     wire::{Question, Thing},
 };
 

@@ -12,10 +12,10 @@ use std::{
 };
 
 use sayso_inbox::{Mirrored, Target};
-use sayso_model::{Machine, NoticeKind, RequestRow, ShareLevel};
+use sayso_model::{Machine, NoticeKind, RequestRow, ShareLevel, lock};
 pub use watch::watch;
 
-use crate::{lock, wire::Thing};
+use crate::wire::Thing;
 
 /// So that a late answer is told what happened, and a settled request can still be read.
 const MOST_FORMER: usize = 1_000;

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use sayso_inbox::Target;
-use sayso_model::{Change, Error, Machine, Result, ShareLevel, State, Topic, limits};
+use sayso_model::{Change, Error, Machine, Result, ShareLevel, State, Topic, limits, lock};
 use sayso_store::requests;
 
 use super::{Copies, Key, Mirror, local_key};
 use crate::{
-    lock,
     network::Conversation,
     service::Context,
     wire::{self, LONGEST_FRAME, News, Question, Thing},

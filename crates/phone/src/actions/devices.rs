@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use qrcodegen::{QrCode, QrCodeEcc};
 use sayso_inbox::{Action, ActionSpec, Call, NoInput};
-use sayso_model::{Caller, Error, Preview, Result, Timestamp, Topic, is_loopback, text};
+use sayso_model::{Caller, Error, Preview, Result, Timestamp, Topic, is_loopback, lock, text};
 use sayso_store::Durability;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use ts_rs::TS;
 
 use super::{AREA, AT_THE_DESK, ON_THE_DEVICE, calling_device, site};
 use crate::{
-    Phone, lock,
+    Phone,
     stored::devices::{self, Paired},
 };
 

@@ -19,13 +19,13 @@ pub use courier::Couriers;
 use failure::Failure;
 pub use message::Message;
 use sayso_http::{HeaderMap, Http, Method, Url};
-use sayso_model::{Error, NtfyTopic, Result, Settings};
+use sayso_model::{Error, NtfyTopic, Result, Settings, lock};
 use sayso_secrets::Secrets;
 use sayso_store::{Durability, Store};
 use tokio::sync::Notify;
 pub use web::Subscription;
 
-use crate::{lock, stored::devices};
+use crate::stored::devices;
 
 const TIME_TO_SEND: Duration = Duration::from_secs(20);
 

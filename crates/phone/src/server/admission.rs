@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use sayso_inbox::notice;
-use sayso_model::{Caller, Error, NoticeKind, Result, now, text};
+use sayso_model::{Caller, Error, NoticeKind, Result, lock, now, text};
 use sayso_store::Durability;
 use tokio_util::sync::CancellationToken;
 
 use super::wire::{FromDevice, ToDevice};
-use crate::{lock, secret, service::Context, stored::devices};
+use crate::{secret, service::Context, stored::devices};
 
 const LONGEST_NAME: usize = 40;
 

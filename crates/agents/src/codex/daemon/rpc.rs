@@ -5,7 +5,7 @@ use std::{
     io,
     path::Path,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicU64, Ordering},
     },
     time::Duration,
@@ -15,7 +15,7 @@ use futures_util::{
     SinkExt, StreamExt,
     stream::{SplitSink, SplitStream},
 };
-use sayso_model::{Error, ProcessId, Result};
+use sayso_model::{Error, ProcessId, Result, lock};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
@@ -162,10 +162,6 @@ async fn connect(link: &Path) -> io::Result<(Stream, ProcessId)> {
 #[cfg(not(unix))]
 async fn connect(_: &Path) -> io::Result<(Stream, ProcessId)> {
     Err(io::Error::new(io::ErrorKind::Unsupported, "on this system Sayso reaches Codex only through hooks"))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn gone() -> Error {
