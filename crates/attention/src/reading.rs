@@ -33,7 +33,7 @@ impl Reading {
                     Err(error) => tracing::warn!(%error, "could not read the inbox for notifications"),
                 }
                 tokio::time::sleep(GATHER).await;
-                while !changes.next_batch().await.iter().any(|change| matters(change.topic)) {}
+                changes.until_any_of(&[Topic::Requests, Topic::Sessions, Topic::Notices, Topic::Settings]).await;
             }
         });
         readings
@@ -54,8 +54,4 @@ impl Reading {
         crate::language::speak(settings.values.language);
         Ok(Self::new(inbox.call(&Caller::app(), "inbox.get", json!({})).await?, settings.values))
     }
-}
-
-fn matters(topic: Topic) -> bool {
-    matches!(topic, Topic::Requests | Topic::Sessions | Topic::Notices | Topic::Settings | Topic::All)
 }

@@ -49,6 +49,12 @@ impl Changes {
         condense(batch)
     }
 
+    /// Returns once any of these has to be read again, and drops all that has piled up by then.
+    pub async fn until_any_of(&mut self, topics: &[Topic]) {
+        let matters = |change: &Change| change.topic == Topic::All || topics.contains(&change.topic);
+        while !self.next_batch().await.iter().any(matters) {}
+    }
+
     fn is_in_scope(&self, change: &Change) -> bool {
         matches!(change.topic, Topic::Policies | Topic::Prompts)
             || self.caller.sees_session(change.session_key.as_deref())

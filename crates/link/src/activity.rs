@@ -98,7 +98,6 @@ pub async fn end(db: &mut SqliteConnection, share: &Share) -> Result<()> {
 pub async fn follow(context: Context) {
     let (mut changes, mut ties) = (context.inbox.subscribe(&Caller::app()), context.link.ties.subscribe());
     let mut observer = Observer { context, waiting: HashMap::new() };
-    let matters = |topic| matches!(topic, Topic::Requests | Topic::Sessions | Topic::All);
     loop {
         let first_end = observer.review().await.unwrap_or_else(|error| {
             tracing::warn!(%error, "could not follow the shared sessions");
@@ -106,7 +105,7 @@ pub async fn follow(context: Context) {
         });
         tokio::time::sleep(GATHER).await;
         tokio::select! {
-            () = async { while !changes.next_batch().await.iter().any(|change| matters(change.topic)) {} }, if first_end.is_some() => {}
+            () = changes.until_any_of(&[Topic::Requests, Topic::Sessions]), if first_end.is_some() => {}
             _ = ties.changed() => {}
             () = sayso_attention::sleep_until(first_end) => {}
         }

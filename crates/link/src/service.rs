@@ -74,7 +74,11 @@ impl Service {
         while !stop.is_cancelled() {
             let plan = self.plan().await;
             let superseded = async {
-                while !matches!(changes.next().await.topic, Topic::Settings | Topic::All) || self.plan().await == plan {
+                loop {
+                    changes.until_any_of(&[Topic::Settings]).await;
+                    if self.plan().await != plan {
+                        break;
+                    }
                 }
             };
             let (mut tasks, mut network) = (JoinSet::new(), None);

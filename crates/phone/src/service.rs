@@ -75,10 +75,9 @@ impl Service {
 
     /// Dropping this future frees the port and ends every connection.
     pub async fn run(mut self) {
-        let matters = |topic| matches!(topic, Topic::Settings | Topic::Devices | Topic::All);
         loop {
             let asker = tokio::select! {
-                () = async { while !matters(self.changes.next().await.topic) {} } => None,
+                () = self.changes.until_any_of(&[Topic::Settings, Topic::Devices]) => None,
                 Some(asker) = self.questions.recv() => Some(asker),
                 Some(never) = async { Some(self.server.as_mut()?.accept().await) } => match never {},
                 () = tokio::time::sleep(TRY_AGAIN_AFTER), if self.serving.is_err() => None,

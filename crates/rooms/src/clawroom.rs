@@ -32,9 +32,12 @@ pub async fn follow(core: Arc<Core>) {
     loop {
         let folder = wanted_folder(&core).await;
         let superseded = async {
-            while !matches!(changes.next().await.topic, Topic::Settings | Topic::All)
-                || wanted_folder(&core).await == folder
-            {}
+            loop {
+                changes.until_any_of(&[Topic::Settings]).await;
+                if wanted_folder(&core).await != folder {
+                    break;
+                }
+            }
         };
         let watching = async {
             let outcome = match &folder {
@@ -108,7 +111,7 @@ async fn watch(core: &Core, folder: &Path) -> Result<()> {
             .await?;
         tokio::select! {
             () = touched.notified() => {}
-            () = async { while !matches!(changes.next().await.topic, Topic::Requests | Topic::All) {} }, if !open.is_empty() => {}
+            () = changes.until_any_of(&[Topic::Requests]), if !open.is_empty() => {}
         }
         tokio::time::sleep(GATHER).await;
     }

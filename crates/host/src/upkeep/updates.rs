@@ -70,7 +70,7 @@ pub(crate) async fn follow(inbox: Inbox) {
         let wait = wait.map_or(Some(A_DAY), |seconds| seconds.map(|seconds| Duration::from_secs(seconds.into())));
         tokio::select! {
             () = tokio::time::sleep(wait.unwrap_or_default()), if wait.is_some() => {}
-            () = async { while !matches!(changes.next().await.topic, Topic::Settings | Topic::All) {} } => {}
+            () = changes.until_any_of(&[Topic::Settings]) => {}
         }
     }
 }

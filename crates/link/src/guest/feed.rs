@@ -14,6 +14,7 @@ use crate::wire::{self, News, Thing};
 /// Every tool call of every agent is a change. Those within this time share one reading.
 const GATHER: Duration = Duration::from_millis(100);
 const MOST_SESSIONS: u32 = 100;
+const MIRRORED: &[Topic] = &[Topic::Requests, Topic::Sessions, Topic::Notices, Topic::Policies];
 
 /// A digest of each thing, as the peer has it.
 type Stock = BTreeMap<(Target, String), String>;
@@ -24,8 +25,6 @@ pub(super) async fn send(guest: &Guest, sender: &mut SendStream) -> Result<Infal
     guest.caller(Surface::Remote).await?;
     let _present = context.link.contacts.with(&guest.id, |contact| contact.feeds.clone());
     context.publish(&[Topic::Links]);
-    let matters =
-        |topic| matches!(topic, Topic::Requests | Topic::Sessions | Topic::Notices | Topic::Policies | Topic::All);
     let mut sent = None;
     loop {
         let caller = guest.caller(Surface::Remote).await?;
@@ -35,7 +34,7 @@ pub(super) async fn send(guest: &Guest, sender: &mut SendStream) -> Result<Infal
         let has_something_to_see = caller.shares().is_none_or(|shares| !shares.is_empty());
         tokio::time::sleep(GATHER).await;
         tokio::select! {
-            () = async { while !changes.next_batch().await.iter().any(|change| matters(change.topic)) {} }, if has_something_to_see => {}
+            () = changes.until_any_of(MIRRORED), if has_something_to_see => {}
             _ = ties.changed() => {}
             _ = sender.stopped() => return Err(wire::lost(())),
         }

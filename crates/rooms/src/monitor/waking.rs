@@ -43,7 +43,7 @@ pub async fn keep_awake(core: &Core, key: &str, wake: &Notify) {
         }
         tokio::select! {
             () = wake.notified() => {}
-            () = async { while !matches!(changes.next().await.topic, Topic::Requests | Topic::All) {} } => {}
+            () = changes.until_any_of(&[Topic::Requests]) => {}
         }
     }
 }
