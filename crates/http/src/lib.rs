@@ -81,6 +81,15 @@ impl Http {
     }
 }
 
+/// No error quotes a value, which may be a secret.
+pub fn headers<'a>(pairs: impl IntoIterator<Item = (&'static str, &'a str)>) -> Result<HeaderMap> {
+    let mut headers = HeaderMap::new();
+    for (name, value) in pairs {
+        headers.insert(name, value.parse().map_err(|_| Error::invalid(format!("The {name} header is wrong")))?);
+    }
+    Ok(headers)
+}
+
 #[allow(deprecated, reason = "the other provider, aws-lc, builds slowly and would run code before every hook")]
 pub fn crypto() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()

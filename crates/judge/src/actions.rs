@@ -54,9 +54,7 @@ where
     O: Serialize + TS + 'static,
     F: Future<Output = Result<O>> + Send + 'static,
 {
-    let judge = judge.clone();
-    let spec = spec.only_on(&[Surface::App, Surface::Cli]).reserved_for_people().never_asks();
-    spec.run(move |call, input| run(judge.clone(), call, input))
+    spec.only_on(&[Surface::App, Surface::Cli]).reserved_for_people().never_asks().run_with(judge, run)
 }
 
 #[derive(Serialize, Deserialize, TS)]

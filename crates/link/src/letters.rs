@@ -58,7 +58,7 @@ pub async fn read(context: &Context, peer_id: &str, card: &Card, id: &str, lette
         (Letter::Parted, Some(Friendship::Sent | Friendship::Received | Friendship::Friend)) => {
             part(db, &mut peer).await?
         }
-        (Letter::Unlinked, _) if peer.is_machine || peer.is_desk => {
+        (Letter::Unlinked, _) if peer.is_linked() => {
             (peer.is_machine, peer.is_desk) = (false, false);
             let title = format!("The machine {} has unlinked", peer.name);
             notices::insert(db, &notice(NoticeKind::Paired, &title, None)).await?;
@@ -84,7 +84,7 @@ async fn deserves_a_write(context: &Context, peer_id: &str, id: &str, letter: &L
         return Ok(false);
     }
     let peer = peers::get(&mut *db, peer_id).await?;
-    let is_linked = peer.as_ref().is_some_and(|peer| peer.is_machine || peer.is_desk);
+    let is_linked = peer.as_ref().is_some_and(Known::is_linked);
     let has_an_effect = match (letter, peer.and_then(|peer| peer.friendship)) {
         (Letter::Unlinked, _) => is_linked,
         (Letter::Activity { .. }, Some(Friendship::Friend)) | (Letter::Accepted, Some(Friendship::Sent)) => true,

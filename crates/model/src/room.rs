@@ -41,6 +41,11 @@ impl RoomRow {
         RoomRole::ALL.iter().all(|role| Self::close_of(rows, *role).is_some())
     }
 
+    /// As ClawRoom's `events` give it: without the text.
+    pub fn into_event(self) -> serde_json::Value {
+        serde_json::json!({ "id": self.id, "from": self.from, "kind": self.kind, "ts": self.ts })
+    }
+
     /// As ClawRoom counts: in UTF-16 units, after trimming.
     pub fn length_of(text: &str) -> usize {
         Self::trimmed(text).encode_utf16().count()

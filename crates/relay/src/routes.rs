@@ -90,8 +90,8 @@ async fn act(shared: &Arc<Shared>, request: &Incoming, room: Room, action: &str)
         }
         (&Method::GET, "messages" | "msgs") => Ok(Json(poll(shared, request, &room).await?).into_response()),
         (&Method::GET, "events") => {
-            let event = |row: RoomRow| json!({ "id": row.id, "from": row.from, "kind": row.kind, "ts": row.ts });
-            Ok(Json(Vec::from_iter(poll(shared, request, &room).await?.into_iter().map(event))).into_response())
+            Ok(Json(Vec::from_iter(poll(shared, request, &room).await?.into_iter().map(RoomRow::into_event)))
+                .into_response())
         }
         (&Method::POST, "messages" | "msgs") | (&Method::GET, "post") => {
             write(shared, request, room, role, (RoomRow::MESSAGE, "text")).await

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use sayso_http::{HeaderMap, Http, Method, Reply, Url};
+use sayso_http::{Http, Method, Reply, Url};
 use sayso_model::{Error, ErrorCode, Result, RoomRow, redaction::MASK, text};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -43,11 +43,9 @@ impl<'a> Exchange<'a> {
         if !self.query.is_empty() {
             url.query_pairs_mut().extend_pairs(&self.query);
         }
-        let mut headers = HeaderMap::new();
         let usual = [("accept", "application/json"), ("content-type", "application/json")];
-        for (name, value) in self.headers.iter().map(|(name, value)| (*name, value.as_str())).chain(usual) {
-            headers.insert(name, value.parse().map_err(|_| Error::invalid(format!("The {name} header is wrong")))?);
-        }
+        let headers =
+            sayso_http::headers(self.headers.iter().map(|(name, value)| (*name, value.as_str())).chain(usual))?;
         let (method, body) =
             self.body.as_ref().map_or((Method::GET, Vec::new()), |body| (Method::POST, body.to_string().into()));
         let sending = tokio::time::timeout(

@@ -42,9 +42,7 @@ pub async fn perform(context: &Context, action: &str, mut args: Value, queueing:
     }
     let result: Value = match context.client.invoke(action, args).await? {
         Outcome::Queued { id } if queueing.wait => {
-            tell(&format!("Waiting for approval in the inbox ({}).", short_id(&id)));
-            let args = json!({ "id": id, "timeout_secs": queueing.timeout });
-            let progress: Progress = result_of(context.client.await_approval(args).await?)?;
+            let progress = await_approval(context, &id, queueing.timeout).await?;
             unless_executed(&progress).map_or(Ok(progress.result.unwrap_or_default()), Err)?
         }
         outcome => result_of(outcome)?,
@@ -52,6 +50,11 @@ pub async fn perform(context: &Context, action: &str, mut args: Value, queueing:
     let for_people = if result.is_null() { "Done.".to_owned() } else { format!("{result:#}") };
     context.show(&Outcome::Executed { result }, |_| for_people);
     Ok(())
+}
+
+pub async fn await_approval(context: &Context, id: &str, timeout_secs: Option<u32>) -> Done<Progress> {
+    tell(&format!("Waiting for approval in the inbox ({}).", short_id(id)));
+    result_of(context.client.await_approval(json!({ "id": id, "timeout_secs": timeout_secs })).await?)
 }
 
 pub fn unless_executed(progress: &Progress) -> Option<Stop> {

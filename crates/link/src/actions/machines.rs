@@ -91,12 +91,9 @@ fn describe(link: &Link, peer: Known) -> LinkedMachine {
     })
 }
 
-fn is_linked(peer: &Known) -> bool {
-    peer.is_machine || peer.is_desk
-}
-
 async fn find_machine(call: &Call, name: &str) -> Result<Known> {
-    find(call, name, is_linked, |name| format!("There is no machine “{name}”. `sayso machines` lists them")).await
+    find(call, name, Known::is_linked, |name| format!("There is no machine “{name}”. `sayso machines` lists them"))
+        .await
 }
 
 async fn invite(link: Arc<Link>, call: Call, _: NoInput) -> Result<Invitation> {
@@ -143,7 +140,7 @@ async fn list(link: Arc<Link>, call: Call, _: NoInput) -> Result<Vec<LinkedMachi
     Ok(peers::all(call.store().reader())
         .await?
         .into_iter()
-        .filter(is_linked)
+        .filter(Known::is_linked)
         .map(|peer| describe(&link, peer))
         .collect())
 }

@@ -43,6 +43,11 @@ impl Known {
         self.role(self.is_desk)
     }
 
+    /// It is one of the person's own machines, in either direction.
+    pub fn is_linked(&self) -> bool {
+        self.is_machine || self.is_desk
+    }
+
     pub fn is_trusted(&self) -> bool {
         self.mirrored_as().or(self.calls_as()).is_some()
     }
@@ -132,7 +137,7 @@ pub async fn note_card(store: &Store, id: &str, card: Card) -> sayso_model::Resu
     let mut transaction = store.begin(Durability::Process).await?;
     let known = get(&mut *transaction, id).await?.ok_or_else(|| crate::wire::lost(()))?;
     let mut peer = Known { address: card.address, last_seen_at: Some(now()), ..known };
-    if peer.is_machine || peer.is_desk {
+    if peer.is_linked() {
         (peer.name, peer.login) = (free_name(&mut transaction, id, &card.name).await?, card.login);
     }
     save(&mut transaction, &peer).await?;

@@ -18,7 +18,7 @@ use std::{
 pub use courier::Couriers;
 use failure::Failure;
 pub use message::Message;
-use sayso_http::{HeaderMap, Http, Method, Url};
+use sayso_http::{Http, Method, Url};
 use sayso_model::{Error, NtfyTopic, Result, Settings, lock};
 use sayso_secrets::Secrets;
 use sayso_store::{Durability, Store};
@@ -137,12 +137,9 @@ impl Post {
             Route::Ntfy { topic, .. } => Some(ntfy::pack(&self.ntfy_token, topic, target, message).await?),
         };
         let Some(Parcel { method, url, headers, body }) = parcel else { return Ok(()) };
-        let mut header_map = HeaderMap::new();
-        for (name, value) in headers {
-            header_map.insert(name, value.parse().map_err(|_| Error::invalid(format!("The {name} header is wrong")))?);
-        }
+        let headers = sayso_http::headers(headers.iter().map(|(name, value)| (*name, value.as_str())))?;
         let service = url.origin().ascii_serialization();
-        let sending = tokio::time::timeout(TIME_TO_SEND, self.http.submit(method, &url, header_map, body));
+        let sending = tokio::time::timeout(TIME_TO_SEND, self.http.submit(method, &url, headers, body));
         let reply = sending.await.map_err(|_| Error::unavailable(format!("{service} did not answer in time")))??;
         match &target.route {
             _ if reply.status.is_success() => Ok(()),

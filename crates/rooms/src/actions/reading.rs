@@ -88,8 +88,7 @@ struct Events {
 
 async fn watch(rooms: Arc<Rooms>, call: Call, input: Poll) -> Result<Events> {
     let (core, room) = enter(&rooms, &call, &input.room_id, input.role).await?;
-    let event = |row: RoomRow| json!({ "id": row.id, "from": row.from, "kind": row.kind, "ts": row.ts });
-    let events = poll(rooms, call, input).await?.into_iter().map(event).collect();
+    let events = poll(rooms, call, input).await?.into_iter().map(RoomRow::into_event).collect();
     let closed = RoomRow::both_have_closed(&core.rows(&room.key()).await?);
     Ok(Events { events, closed, cursor: core.room(&room.key()).await?.cursor })
 }

@@ -4,12 +4,12 @@ mod flags;
 mod watch;
 
 use flags::Flags;
-use sayso_model::{Error, ErrorCode, Outcome, Progress, RoomRole, text};
+use sayso_model::{Error, ErrorCode, Outcome, RoomRole, text};
 use sayso_rooms::{CLAWROOM_VERSION, Invite};
 use serde_json::{Value, json};
 
-use super::actions::unless_executed;
-use crate::context::{Context, Done, Exit, Stop, print, result_of, tell, write_line};
+use super::actions::{await_approval, unless_executed};
+use crate::context::{Context, Done, Exit, Stop, print, result_of, write_line};
 
 pub const USAGE: &str = include_str!("usage.txt");
 
@@ -130,8 +130,7 @@ fn question(flags: &Flags) -> Done<Value> {
 async fn call(context: &Context, action: &str, args: Value, waits: bool) -> Done<Value> {
     let outcome = match context.client.invoke(action, args).await.map_err(stop_for)? {
         Outcome::Queued { id } if waits => {
-            tell(&format!("Waiting for approval in the inbox ({}).", text::short_id(&id)));
-            let progress: Progress = result_of(context.client.await_approval(json!({ "id": id })).await?)?;
+            let progress = await_approval(context, &id, None).await?;
             match progress.error.clone() {
                 Some(error) => Err(stop_for(error)),
                 None => unless_executed(&progress).map_or(Ok(progress.result.unwrap_or_default()), Err),
