@@ -8,7 +8,7 @@ use std::{
 use sayso_model::lock;
 use tokio::sync::Notify;
 
-use crate::network::Conversation;
+use crate::conversation::Conversation;
 
 #[derive(Default)]
 pub struct Contacts(Mutex<HashMap<String, Contact>>);

@@ -7,6 +7,7 @@ mod actions;
 mod activity;
 mod code;
 mod contacts;
+mod conversation;
 mod guest;
 mod letters;
 mod line;

@@ -8,8 +8,8 @@ use sayso_store::{Durability, notices};
 use tokio::{sync::Notify, time::Instant};
 
 use crate::{
+    conversation::Conversation,
     letters, mirror,
-    network::Conversation,
     service::Context,
     stored::{
         outbox,

@@ -1,4 +1,4 @@
-//! This inbox's key and its iroh endpoint, and asking another inbox something.
+//! This inbox's key and its iroh endpoint.
 
 use std::{
     net::{Ipv4Addr, Ipv6Addr},
@@ -8,18 +8,18 @@ use std::{
 use data_encoding::HEXLOWER;
 use iroh::{
     Endpoint, EndpointAddr, EndpointId, RelayMode, SecretKey, TransportAddr, Watcher,
-    endpoint::{BindOpts, Connection, QuicTransportConfig, RecvStream, VarInt, presets},
+    endpoint::{BindOpts, QuicTransportConfig, VarInt, presets},
     tls::CaTlsConfig,
 };
 use sayso_model::{Error, ErrorCode, Relay, Result, SecretStore, Settings};
 use sayso_secrets::Secrets;
 use sayso_store::{Durability, Store};
-use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
 use crate::{
+    conversation::Conversation,
     stored::port,
-    wire::{self, ALPN, Address, Card, Hello, LONGEST_FRAME, Question, VERSIONS},
+    wire::{ALPN, Address, Card, Hello, VERSIONS},
 };
 
 const KEY_NAME: &str = "link";
@@ -139,11 +139,7 @@ impl Network {
         let direct = address.direct.iter().take(MOST_ADDRESSES).copied().map(TransportAddr::Ip);
         let greeting = async {
             let connection = self.endpoint.connect(EndpointAddr::from_parts(id, direct.chain(relay)), ALPN).await;
-            let mut conversation = Conversation { connection: connection.map_err(silent)?, run: String::new() };
-            let hello: Hello = conversation.ask(&Question::Hello(self.hello(Some(self.card(is_desk))))).await?;
-            VERSIONS.agree_with(hello.versions)?;
-            conversation.run = hello.run;
-            Ok((conversation, hello.card))
+            Conversation::begin(connection.map_err(silent)?, self.hello(Some(self.card(is_desk)))).await
         };
         timeout(TIME_TO_CONNECT, greeting).await.map_err(silent)?
     }
@@ -156,40 +152,6 @@ fn silent<Cause>(_: Cause) -> Error {
 pub fn address_of(found: &EndpointAddr) -> Address {
     let direct = found.ip_addrs().take(MOST_ADDRESSES).copied().collect();
     Address { relay: found.relay_urls().next().map(ToString::to_string), direct }
-}
-
-/// A connection that this inbox has opened.
-#[derive(Clone)]
-pub struct Conversation {
-    connection: Connection,
-    pub run: String,
-}
-
-impl Conversation {
-    pub async fn open(&self, question: &Question) -> Result<RecvStream> {
-        let (mut sender, receiver) = self.connection.open_bi().await.map_err(wire::lost)?;
-        wire::write(&mut sender, question).await?;
-        sender.finish().map_err(wire::lost)?;
-        Ok(receiver)
-    }
-
-    /// The outer error is the connection's, and the inner one the other side's.
-    pub async fn exchange<T: DeserializeOwned>(&self, question: &Question) -> Result<Result<T>> {
-        Ok(wire::read(&mut self.open(question).await?, LONGEST_FRAME).await?.0)
-    }
-
-    pub async fn ask<T: DeserializeOwned>(&self, question: &Question) -> Result<T> {
-        self.exchange(question).await?
-    }
-
-    pub fn is_relayed(&self) -> bool {
-        self.connection.paths().iter().any(|path| path.is_selected() && path.is_relay())
-    }
-
-    /// What has not arrived by now never will.
-    pub fn hang_up(&self) {
-        self.connection.close(VarInt::from_u32(0), b"");
-    }
 }
 
 async fn bind(relay: &Relay, key: &SecretKey, port: u16) -> Result<Endpoint> {

@@ -8,7 +8,7 @@ use sayso_store::requests;
 
 use super::{Copies, Key, Mirror, local_key};
 use crate::{
-    network::Conversation,
+    conversation::Conversation,
     service::Context,
     wire::{self, LONGEST_FRAME, News, Question, Thing},
 };
