@@ -1,5 +1,6 @@
 mod asking;
 mod entering;
+mod overview;
 mod reading;
 mod relays;
 mod writing;
@@ -23,7 +24,7 @@ const AREA: &str = "Rooms";
 const AT_THE_DESK: &[Surface] = &[Surface::App, Surface::Cli];
 
 pub fn actions(rooms: &Arc<Rooms>) -> Vec<Action> {
-    [entering::actions, writing::actions, reading::actions, asking::actions, relays::actions]
+    [entering::actions, writing::actions, reading::actions, overview::actions, asking::actions, relays::actions]
         .iter()
         .flat_map(|of| of(rooms))
         .collect()
