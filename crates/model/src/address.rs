@@ -24,6 +24,14 @@ pub fn is_private(url: &Url) -> bool {
     url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
 }
 
+/// A user or a password before the host. A password can keep an address from parsing, and then any `@` counts.
+pub fn holds_a_login(address: &str) -> bool {
+    match Url::parse(address).ok().filter(Url::has_host) {
+        Some(url) => !url.username().is_empty() || url.password().is_some(),
+        None => address.contains('@'),
+    }
+}
+
 /// An IP address and a port. A port alone is on loopback.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]

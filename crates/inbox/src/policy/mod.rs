@@ -91,6 +91,10 @@ impl Inbox {
         if key == "phone.listen" {
             wanted.ensure_phone_is_private()?;
         }
+        // Settings are shown, and their changes are in History.
+        if key == "judge.url" && sayso_model::holds_a_login(&wanted.judge_url) {
+            return Err(Error::invalid("The judge's URL must not hold a name or password. Set a key instead"));
+        }
         let (value, allowed) = (wanted.get(key)?, self.rules().managed.cap(wanted).get(key)?);
         if value != allowed {
             return Err(Error::refused(format!("Your administrator limits {key} to {allowed}")));
