@@ -16,6 +16,7 @@ const PAUSE_UNIT: Duration = Duration::from_millis(250);
 const PATIENCE_SECS: u64 = 35;
 const LONGEST_REPLY: usize = 8 << 20;
 pub const LONGEST_WAIT_SECS: u32 = 25;
+pub const CREATE_KEY_HEADER: &str = "x-clawroom-create-key";
 
 pub struct Exchange<'a> {
     pub relay: &'a str,
@@ -71,7 +72,9 @@ impl<'a> Exchange<'a> {
 
     pub fn read<T: DeserializeOwned>(&self, reply: &Reply) -> Result<T> {
         let mut body = String::from_utf8_lossy(&reply.body).into_owned();
-        for (_, value) in self.headers.iter().filter(|(name, _)| *name != "x-idempotency-key") {
+        // A person chose the create key, so it may well be a word of the invite's address.
+        let is_masked = |name| name == "authorization" || (name == CREATE_KEY_HEADER && !reply.status.is_success());
+        for (_, value) in self.headers.iter().filter(|(name, _)| is_masked(*name)) {
             body = body.replace(value.trim_start_matches("Bearer "), MASK);
         }
         let status = reply.status.as_u16();
@@ -113,5 +116,27 @@ impl Core {
             exchange.with_token(&self.rooms.tokens.of(room).await?).send(&self.rooms.http).await?;
         self.keep_rows(&room.key(), std::slice::from_ref(&row)).await?;
         Ok((row, attempts))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sayso_http::StatusCode;
+
+    use super::*;
+
+    fn read(status: StatusCode, body: Value) -> Result<Value> {
+        let headers = vec![(CREATE_KEY_HEADER, "acme".to_owned())];
+        let exchange = Exchange { headers, ..Exchange::get("https://rooms.acme.example", "/") }.with_token("host_1");
+        exchange.read(&Reply { status, headers: Default::default(), body: body.to_string().into() })
+    }
+
+    #[test]
+    fn a_create_key_is_masked_in_a_refusal_and_does_not_garble_an_invite() {
+        let invite = "https://rooms.acme.example/i/t_1/CR-1";
+        assert_eq!(read(StatusCode::OK, json!([invite, "host_1"])).unwrap(), json!([invite, MASK]));
+
+        let refusal = read(StatusCode::UNAUTHORIZED, json!({ "error": "acme host_1" })).unwrap_err();
+        assert!(refusal.message.contains(&format!("{MASK} {MASK}")), "{refusal}");
     }
 }

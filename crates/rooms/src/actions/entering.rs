@@ -14,7 +14,7 @@ use crate::{
     Core, Invite, Rooms,
     invite::{checked_id, origin_of},
     record::{Mandate, Room, Status, key_of},
-    relay::Exchange,
+    relay::{CREATE_KEY_HEADER, Exchange},
     stored, wall,
 };
 
@@ -201,9 +201,7 @@ pub(super) struct Made {
 
 pub(super) async fn make_on(rooms: &Rooms, call: &Call, relay: &str, topic: &str, goal: &str) -> Result<Made> {
     let mut headers = vec![("x-idempotency-key", uuid::Uuid::new_v4().to_string())];
-    headers.extend(
-        rooms.tokens.create_key(&call.caller.identity(), relay).await?.map(|key| ("x-clawroom-create-key", key)),
-    );
+    headers.extend(rooms.tokens.create_key(&call.caller.identity(), relay).await?.map(|key| (CREATE_KEY_HEADER, key)));
     let query = vec![("topic", topic.to_owned()), ("goal", goal.to_owned())];
     let (made, _): (Made, _) =
         Exchange { query, headers, ..Exchange::get(relay, "/threads/new") }.send(&rooms.http).await?;
