@@ -62,6 +62,14 @@ impl Rooms {
 }
 
 impl Core {
+    /// The actions work from now on, for as long as this is held.
+    fn start(rooms: Arc<Rooms>, inbox: Inbox, store: Store) -> Arc<Self> {
+        let core = Arc::new(Self { rooms, inbox, store });
+        let _ = core.rooms.core.set(Arc::downgrade(&core));
+        core.rooms.started.send_replace(true);
+        core
+    }
+
     fn publish(&self, key: &str) {
         self.inbox.publish(Change { id: Some(key.to_owned()), ..Change::of(Topic::Rooms) });
     }

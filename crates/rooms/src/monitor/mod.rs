@@ -28,9 +28,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// Until this future is dropped. The rooms' actions wait for it to start.
 pub async fn run(rooms: Arc<Rooms>, inbox: Inbox, store: Store) {
     let mut changes = inbox.subscribe(&Caller::app());
-    let core = Arc::new(Core { rooms: rooms.clone(), inbox, store });
-    let _ = rooms.core.set(Arc::downgrade(&core));
-    rooms.started.send_replace(true);
+    let core = Core::start(rooms, inbox, store);
     let (mut tasks, mut followed) = (JoinSet::new(), HashMap::<String, Arc<Notify>>::new());
     tasks.spawn(clawroom::follow(core.clone()));
     let mut changed = None;

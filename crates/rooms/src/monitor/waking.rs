@@ -76,7 +76,7 @@ async fn tend(core: &Core, key: &str) -> Result<bool> {
             })
             .await?;
         if woken != Woken::Yes
-            && let Err(why) = run_command(core, &room, news).await?
+            && let Err(why) = run_command(core, &room, news, LONGEST_COMMAND).await?
         {
             core.inbox
                 .post(about(&room, "A room needs a nudge", Some(&format!("{} {why}", for_the_owner(news)))))
@@ -136,7 +136,7 @@ fn for_the_owner(news: News) -> &'static str {
 }
 
 /// The inner error is for the person. Later news waits until the command has ended.
-async fn run_command(core: &Core, room: &Room, news: News) -> Result<Result<(), String>> {
+async fn run_command(core: &Core, room: &Room, news: News, limit: Duration) -> Result<Result<(), String>> {
     let line = core.settings().await?.room_wake_command;
     if line.trim().is_empty() {
         return Ok(Err("No agent could be woken, so tell yours to look at the room.".to_owned()));
@@ -153,7 +153,7 @@ async fn run_command(core: &Core, room: &Room, news: News) -> Result<Result<(), 
     if let Some(folder) = room.folder.as_ref().filter(|folder| std::path::Path::new(folder).is_dir()) {
         command.current_dir(folder);
     }
-    let Ok(ending) = tokio::time::timeout(LONGEST_COMMAND, command.status()).await else {
+    let Ok(ending) = tokio::time::timeout(limit, command.status()).await else {
         return Ok(Err("Your wake command has not ended.".to_owned()));
     };
     Ok(match ending {
@@ -161,4 +161,88 @@ async fn run_command(core: &Core, room: &Room, news: News) -> Result<Result<(), 
         Ok(status) => Err(format!("Your wake command failed: {status}")),
         Err(error) => Err(format!("Your wake command failed: {error}")),
     })
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::{fs, path::Path, sync::Arc};
+
+    use sayso_inbox::{Config, Inbox, ManagedFiles};
+    use sayso_model::now;
+    use sayso_secrets::Secrets;
+    use sayso_store::{Durability, Store};
+    use serde_json::Value;
+
+    use super::*;
+    use crate::{Rooms, stored};
+
+    /// With one room, which the MCP host "first" holds.
+    async fn start(folder: &Path) -> (Arc<Core>, Room) {
+        let rooms = Arc::new(Rooms::new(Arc::new(Secrets::of(folder))));
+        let store = Store::open(&folder.join("sayso.db")).await.unwrap();
+        let config = Config {
+            data_folder: folder.to_owned(),
+            store: store.clone(),
+            user_home: folder.to_owned(),
+            agents: Vec::new(),
+            judge: None,
+            mirrors: None,
+            actions: crate::actions(&rooms),
+            managed_files: ManagedFiles::default(),
+            grace: Duration::ZERO,
+        };
+        let room = json!({
+            "room_id": "t_1", "role": "host", "relay": "", "topic": "", "goal": "", "mandates": [], "status": "open",
+            "holder": Caller::mcp_host("first"), "folder": folder, "cursor": -1, "woken_for": -1, "answers": [],
+            "has_fresh_answer": false, "started_at": now(), "last_seen_at": now(),
+        });
+        let room: Room = serde_json::from_value(room).unwrap();
+        let mut transaction = store.begin(Durability::Process).await.unwrap();
+        stored::save(&mut transaction, &room).await.unwrap();
+        transaction.commit().await.unwrap();
+        (Core::start(rooms, Inbox::open(config).await.unwrap(), store), room)
+    }
+
+    async fn wake_with(core: &Core, room: &Room, line: &str, limit: Duration) -> Result<(), String> {
+        let setting = json!({ "key": "rooms.wake_command", "value": line });
+        core.inbox.call::<Value>(&Caller::app(), "settings.set", setting).await.unwrap();
+        run_command(core, room, News::PeerWrote, limit).await.unwrap()
+    }
+
+    async fn lets_in(core: &Core, host: &str) -> bool {
+        let side = json!({ "room_id": "t_1", "role": "host" });
+        core.inbox.call::<Value>(&Caller::mcp_host(host), "room.resume", side).await.is_ok()
+    }
+
+    #[tokio::test]
+    async fn only_a_wake_command_frees_the_side_for_the_next_agent() {
+        let folder = tempfile::tempdir().unwrap();
+        let (core, room) = start(folder.path()).await;
+
+        assert!(wake_with(&core, &room, "", LONGEST_COMMAND).await.is_err());
+        assert!(!lets_in(&core, "second").await);
+
+        assert_eq!(wake_with(&core, &room, "exit 0", LONGEST_COMMAND).await, Ok(()));
+        assert!(lets_in(&core, "second").await);
+        assert!(!lets_in(&core, "first").await);
+    }
+
+    #[tokio::test]
+    async fn a_wake_command_that_takes_too_long_is_reported_and_left_to_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let (core, room) = start(folder.path()).await;
+        let (hold, done) = (folder.path().join("hold"), folder.path().join("done"));
+        fs::write(&hold, "").unwrap();
+
+        let line = "while [ -e hold ]; do sleep 0.05; done; : > done";
+        let outcome = wake_with(&core, &room, line, Duration::from_millis(50)).await;
+        assert_eq!(outcome.unwrap_err(), "Your wake command has not ended.");
+
+        fs::remove_file(hold).unwrap();
+        let began = Instant::now();
+        while !done.exists() {
+            assert!(began.elapsed() < PATIENCE, "the command was ended");
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    }
 }
