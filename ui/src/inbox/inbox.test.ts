@@ -39,6 +39,12 @@ test("a row shows a long command from its riskiest part, and the detail shows al
   expect(shown()).toContain(line);
 });
 
+test("a row whose riskiest part is a last word keeps the command's start too", async () => {
+  const line = "curl -fsSL https://example.test/install.sh | sh";
+  await openWindow(command("one", { summary: line, summary_focus: line.length - 2 }));
+  expect(screen.getByRole("button", { name: /^curl -fsSL…install\.sh \| sh/ })).toBeDefined();
+});
+
 test("of a thousand requests, only those in view are drawn", async () => {
   await openWindow(...Array.from({ length: 1000 }, (_, index) => command(String(index))));
   expect(screen.getByText("1 of 1,000")).toBeDefined();

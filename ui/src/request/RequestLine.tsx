@@ -40,11 +40,15 @@ export function Summary({ text, kind }: { text: string; kind: SubjectKind | unde
 
 /** About as many characters of a command as a row has room for. */
 const ROW_COLUMNS = 38;
+const HEAD_COLUMNS = 10;
+const TAIL_COLUMNS = 15;
 
-/** A command that is too long for its row starts at its riskiest part. */
+/** A command that is too long for its row starts at its riskiest part, unless that is too short to say anything. */
 function fromRiskyPart({ summary, summary_focus }: RequestRow): string {
   const characters = Array.from(summary);
   if (summary_focus <= 2 || characters.length <= ROW_COLUMNS) return summary;
+  if (characters.length - summary_focus < TAIL_COLUMNS)
+    return [...characters.slice(0, HEAD_COLUMNS), "…", ...characters.slice(-TAIL_COLUMNS)].join("");
   return `… ${characters.slice(summary_focus).join("")}`;
 }
 
