@@ -21,6 +21,7 @@ import { isUnreachable } from "../linking/machines";
 import { RequestLine } from "../request/RequestLine";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
+import { openingOf } from "../text/opening";
 import { sessionTitle } from "../text/words";
 import { type Item, twinsOf } from "./items";
 
@@ -45,7 +46,7 @@ export function ItemLine({ item, ticked }: { item: Item; ticked: boolean }) {
       return <RequestLine request={item.request} twins={twinsOf(item)} ticked={ticked} />;
     case "turn": {
       const { session } = item;
-      const opening = /\S.{0,200}/.exec(session.last_message ?? "")?.[0];
+      const opening = openingOf(session.last_message ?? "");
       return (
         <Row
           icon={CircleCheck}
