@@ -19,11 +19,13 @@ export function follow(selected: string | null, before: string[], after: string[
   return before.slice(position).find(stayed) ?? before.slice(0, position).findLast(stayed) ?? after[0] ?? null;
 }
 
-export function useSelection(ids: string[], wanted?: string): Selection {
+/** The selection stays among the rows that are `urgent` for as long as any is left. */
+export function useSelection(ids: string[], wanted?: string, urgent?: (id: string) => boolean): Selection {
   const [state, setState] = useState({ id: wanted ?? ids[0] ?? null, deliberate: false, ids });
   let current = state;
   if (ids !== state.ids && (ids.length !== state.ids.length || ids.some((id, index) => id !== state.ids[index]))) {
-    const id = follow(state.id, state.ids, ids);
+    const among = state.id !== null && urgent?.(state.id) && ids.some(urgent) ? ids.filter(urgent) : ids;
+    const id = follow(state.id, state.ids, among);
     current = { id, deliberate: id === state.id && state.deliberate, ids };
     setState(current);
   }

@@ -18,7 +18,7 @@ import { Batch } from "./Batch";
 import { InboxZero } from "./InboxZero";
 import { ItemDetail } from "./ItemDetail";
 import { ItemLine } from "./ItemLine";
-import { type Filter, groupItems, type Item, projectsOf, twinKey } from "./items";
+import { type Filter, groupItems, isRequestId, type Item, projectsOf, twinKey } from "./items";
 import { Pauses } from "./Pauses";
 import { useBatch } from "./useBatch";
 import "./inbox.css";
@@ -71,7 +71,7 @@ function Inbox({ inbox, wanted, problem }: { inbox: InboxView; wanted?: string; 
   const [separated, setSeparated] = useState(() => inbox.requests.filter(({ id }) => id === wanted).map(twinKey));
   // Moving the selection draws again, and must not cost more in a longer list.
   const { groups, items, ids } = useMemo(() => listOf(inbox, filter, separated), [inbox, filter, separated]);
-  const selection = useSelection(ids, wanted);
+  const selection = useSelection(ids, wanted, isRequestId);
   const batch = useBatch(inbox.requests, items, selection);
   const total = inbox.requests.length + inbox.your_turn.length + inbox.notices.length;
   if (total === 0 && selection.id === null && !problem) {

@@ -3,8 +3,9 @@ import { expect, test, vi } from "vitest";
 import { applyChange } from "../api/reads";
 import { goTo } from "../app/destination";
 import { follow } from "../components/useSelection";
+import { finished } from "../testing/agents";
 import { command } from "../testing/requests";
-import { click, openWindow, pass, press, settle } from "../testing/window";
+import { click, openWindow, openWindowOn, pass, press, settle } from "../testing/window";
 
 const shown = () => screen.getByRole("article").textContent;
 
@@ -19,6 +20,13 @@ test("an arrival above the selection does not move it", async () => {
   await core.hold(command("one"), command("two"));
   await press("a");
   expect(core.answers.map(([id]) => id)).toEqual(["two"]);
+});
+
+test("answering the last request selects one that still waits, ahead of a finished turn", async () => {
+  await openWindowOn({ sessions: [finished("done")] }, command("one"), command("two"));
+  await press("j");
+  await press("a");
+  expect(shown()).toContain("make one");
 });
 
 test("a destination selects its request, which is not armed at once", async () => {

@@ -49,6 +49,8 @@ function joinTwins(requests: RequestRow[], separated: string[]): Item[] {
   return [...items.values()];
 }
 
+export const isRequestId = (id: string) => !/^(turn|notice) /.test(id);
+
 export const twinsOf = (item: Item | undefined) =>
   item?.type === "request" && item.members.length > 1 ? item.members : undefined;
 
