@@ -128,21 +128,26 @@ export function ActionBar({ request, answering }: Props) {
           </Fragment>
         ))}
       </div>
-      {takesAnswers(request) ? (
-        <QuestionHints request={request} answering={answering} />
-      ) : (
-        <p className="hints">
-          <Consequence text={hint} />
-          {(offersGrants || hasVariants("approve")) && (
-            <span className="hint-end">
+      <div className="bar-notes">
+        <div>
+          {takesAnswers(request) && <QuestionHints request={request} answering={answering} />}
+          {hint && (
+            <p className="hints">
+              <Consequence text={hint} />
+            </p>
+          )}
+          {unsaid.map((choice) => (
+            <ChoiceConsequence key={choice.label} choice={choice} />
+          ))}
+        </div>
+        {!takesAnswers(request) && (offersGrants || hasVariants("approve")) && (
+          <p className="hints hint-end">
+            <span>
               <Keys keys="shift+a" /> {offersGrants ? t("don’t ask again") : t("other ways to approve")}
             </span>
-          )}
-        </p>
-      )}
-      {unsaid.map((choice) => (
-        <ChoiceConsequence key={choice.label} choice={choice} />
-      ))}
+          </p>
+        )}
+      </div>
     </footer>
   );
 }
@@ -169,13 +174,15 @@ function QuestionHints({ request, answering }: Props) {
         </span>
       )}
       {questions.length > 1 && (
-        <span>
-          <Keys keys="tab" /> {t("next question")}
-        </span>
+        <>
+          <span>
+            <Keys keys="tab" /> {t("next question")}
+          </span>
+          <span className="hint-end">
+            {t("{answered} of {total} answered", { answered: answered.length, total: questions.length })}
+          </span>
+        </>
       )}
-      <span className="hint-end">
-        {t("{answered} of {total} answered", { answered: answered.length, total: questions.length })}
-      </span>
     </p>
   );
 }
