@@ -9,20 +9,22 @@ export function ToastList() {
       {toasts.useValue().map(({ id, text, problem, action }) => (
         <div key={id} className="toast" role={problem ? "alert" : undefined}>
           {problem && <CircleAlert className="risk-high" />}
-          <p>
-            <AgentText text={text} />
-          </p>
-          {action && (
-            <button
-              className="link"
-              onClick={() => {
-                dismissToast(id);
-                action.run();
-              }}
-            >
-              {action.label}
-            </button>
-          )}
+          <div className="toast-body">
+            <p>
+              <AgentText text={text} />
+            </p>
+            {action && (
+              <button
+                className="link"
+                onClick={() => {
+                  dismissToast(id);
+                  action.run();
+                }}
+              >
+                {action.label}
+              </button>
+            )}
+          </div>
           <button className="icon-button" aria-label={t("Dismiss")} onClick={() => dismissToast(id)}>
             <X />
           </button>

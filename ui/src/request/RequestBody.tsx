@@ -33,6 +33,10 @@ function titleOf({ subject, asker, summary, state, preview }: RequestDetail): st
         return open
           ? t("{asker} wants to change {files} files", { asker, files })
           : t("{asker} asked to change {files} files", { asker, files });
+      if (preview?.files[0]?.kind === "create")
+        return open ? t("{asker} wants to create a file", { asker }) : t("{asker} asked to create a file", { asker });
+      if (preview?.files[0]?.kind === "delete")
+        return open ? t("{asker} wants to delete a file", { asker }) : t("{asker} asked to delete a file", { asker });
       return open ? t("{asker} wants to change a file", { asker }) : t("{asker} asked to change a file", { asker });
     case "read":
       return open ? t("{asker} wants to read a file", { asker }) : t("{asker} asked to read a file", { asker });

@@ -103,3 +103,28 @@ test("a late answer shows what happened instead, and no success", async () => {
   expect(screen.getByRole("alert").textContent).toBe(message);
   expect(screen.queryByText(/Allowed/)).toBeNull();
 });
+
+test("the toast of an answer shortens a long command", async () => {
+  await openWindow(command("one", { summary: "x".repeat(200) }));
+  await press("a");
+  expect(screen.getByText(/^Allowed: x{70}…$/)).toBeDefined();
+});
+
+test("a plan that is sent back is not reported as rejected", async () => {
+  await openWindow(plan("one"));
+  await press("n");
+  write(field("Changes"), "Email a link");
+  await send();
+  expect(screen.getByText(/^Changes requested: /)).toBeDefined();
+});
+
+test.each([
+  ["create", "wants to create a file"],
+  ["modify", "wants to change a file"],
+  ["delete", "wants to delete a file"],
+] as const)("an edit of the kind %s is headed “%s”", async (kind, heading) => {
+  const file = { path: "a.ts", kind, executable: false, note: null, added: 0, removed: 0, hunks: [] };
+  const preview = { targets: [], steps: [], files: [file], fingerprint: null };
+  await openWindow(command("one", { subject: { type: "edit", path: "a.ts" }, preview }));
+  expect(screen.getByRole("heading", { name: `Claude Code ${heading}` })).toBeDefined();
+});

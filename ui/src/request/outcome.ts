@@ -25,9 +25,17 @@ export async function renew({ id }: Request) {
   if (fresh) navigate("inbox", { request: fresh.id });
 }
 
+const LONGEST_SUMMARY = 70;
+
+function shortened(summary: string): string {
+  const characters = Array.from(summary);
+  return characters.length > LONGEST_SUMMARY ? `${characters.slice(0, LONGEST_SUMMARY).join("")}…` : summary;
+}
+
 /** Says what became of an answer, since its card leaves the inbox. */
 export function announce(request: Request, response: Response, twins: number) {
-  const { id, kind, state, summary } = request;
+  const { id, kind, state } = request;
+  const summary = shortened(request.summary);
   const view = { label: t("View"), run: () => navigate("history", { request: id }) };
   if (state === "failed") {
     const action = canRenew(request) ? { label: t("Propose again"), run: () => void renew(request) } : view;
@@ -41,7 +49,10 @@ export function announce(request: Request, response: Response, twins: number) {
   } else if (kind === "approval" && state === "executed") {
     toast({ text: t("Done: {summary}", { summary }), action: view });
   } else if (state !== "open") {
-    const outcome = eventName(state === "executed" ? "approved" : state, request);
+    const outcome =
+      response.type === "request_changes"
+        ? t("Changes requested")
+        : eventName(state === "executed" ? "approved" : state, request);
     toast({
       text:
         twins > 0
