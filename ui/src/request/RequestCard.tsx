@@ -72,6 +72,7 @@ function LoadedCard({ own, deliberate, inTranscript, twins, onSeparate }: Props 
             <RecentTalk
               sessionKey={request.session_key}
               request={request.id}
+              summary={request.summary}
               before={open ? undefined : request.created_at}
             />
           )}

@@ -1,3 +1,4 @@
+import type { TranscriptEntry } from "../api/generated";
 import { FROM_DISK, useRead } from "../api/reads";
 import { navigate } from "../app/navigation";
 import { Section } from "../components/Facts";
@@ -7,17 +8,26 @@ import { useKeys } from "../keys/useKeys";
 import { AgentText } from "../text/AgentText";
 import { Entry } from "./Entry";
 
-const ENTRIES = 6;
+const ENTRIES = 7;
+
+/** Without a result whose call was cut off, and without the call that is being asked about. */
+export function leadUp(entries: TranscriptEntry[], summary: string): TranscriptEntry[] {
+  const last = entries.at(-1);
+  const earlier = last?.type === "tool_call" && last.summary === summary ? entries.slice(0, -1) : entries;
+  const start = earlier.findIndex(({ type }) => type !== "tool_result");
+  return start > 0 ? earlier.slice(start) : earlier;
+}
 
 interface Props {
   sessionKey: string;
   request: string;
+  summary: string;
   /** Leaves out what was said after this moment. */
   before?: string;
 }
 
 /** The last of the conversation that led to a request. */
-export function RecentTalk({ sessionKey, request, before }: Props) {
+export function RecentTalk({ sessionKey, request, summary, before }: Props) {
   const page = useRead("session.transcript", { session_id: sessionKey, limit: ENTRIES }, FROM_DISK);
   const entries = page.data?.entries.filter(({ at }) => !before || (at && Date.parse(at) <= Date.parse(before)));
   const open = () => navigate("sessions", { session: sessionKey, request });
@@ -38,7 +48,7 @@ export function RecentTalk({ sessionKey, request, before }: Props) {
         </p>
       )}
       <ol className="entries brief">
-        {entries?.map((entry) => (
+        {leadUp(entries ?? [], summary).map((entry) => (
           <Entry key={entry.id} entry={entry} brief />
         ))}
       </ol>
