@@ -7,6 +7,7 @@ import type { Event, ExportFormat, HistoryItem } from "../api/generated";
 import { onPhone } from "../api/place";
 import type { ScreenProps } from "../app/navigation";
 import { act } from "../app/toasts";
+import { Button } from "../components/Button";
 import { toastSaved } from "../components/CopyButton";
 import { DetailPane } from "../components/DetailPane";
 import { Menu } from "../components/Menu";
@@ -30,7 +31,7 @@ const FILTERS: { label: string; event?: Event }[] = [
   { label: t("Denied or rejected"), event: "rejected" },
   { label: t("Canceled"), event: "canceled" },
   { label: t("Failed"), event: "failed" },
-  { label: t("Done without asking"), event: "performed" },
+  { label: t("Direct actions"), event: "performed" },
   { label: t("Refused"), event: "refused" },
 ];
 
@@ -48,7 +49,9 @@ function byDay(items: HistoryItem[]): Group<HistoryItem>[] {
 }
 
 function HistoryLine({ item }: { item: HistoryItem }) {
-  const { request, event } = item;
+  const { request } = item;
+  // The entry is of the decision, but what was allowed may have failed since.
+  const event = item.event === "approved" && request?.state === "failed" ? "failed" : item.event;
   const failed = event === "failed" || event === "refused";
   return (
     <Row
@@ -79,6 +82,10 @@ export function HistoryScreen({ params }: ScreenProps) {
   const selected = items.find((item) => idOf(item) === selection.id || (item.request_id ?? undefined) === selection.id);
   const filtered = args.query !== undefined || event !== undefined;
   const canLoadMore = pages.hasNextPage && !pages.isFetching && !pages.isError;
+  function showEverything() {
+    setQuery("");
+    setEvent(undefined);
+  }
   async function exportAs(format: ExportFormat) {
     const file = await act("history.export", { format, ...args });
     if (file) toastSaved(file.path);
@@ -123,7 +130,11 @@ export function HistoryScreen({ params }: ScreenProps) {
         {pages.data && pages.error && <ErrorLine text={pages.error.message} />}
         {pages.data && items.length === 0 && (
           <Empty title={filtered ? t("Nothing matches") : t("No history yet")}>
-            {!filtered && <p>{t("Every decision is recorded here: who made it, where and when.")}</p>}
+            {filtered ? (
+              <Button label={t("Show everything")} onClick={showEverything} />
+            ) : (
+              <p>{t("Every decision is recorded here: who made it, where and when.")}</p>
+            )}
           </Empty>
         )}
         {items.length > 0 && (
