@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import type { AgentInfo } from "../api/generated";
 import { navigate } from "../app/navigation";
 import { agent } from "../testing/agents";
-import { click, executed, openWindowOn, settle } from "../testing/window";
+import { click, executed, openWindowOn, press, settle } from "../testing/window";
 
 const button = (name: string) => screen.getByRole("button", { name });
 
@@ -39,4 +39,11 @@ test("an agent has a switch, its abilities and a check", async () => {
   expect(screen.getByRole("region", { name: "Codex" }).textContent).toContain("Stop a turn LimitedOnly in tmux.");
   await click(button("Check"));
   expect(screen.getByRole("dialog").textContent).toMatch(/needs your attention.*Failed.*It was not found/);
+});
+
+test("Mod+Enter confirms a preview", async () => {
+  const core = await openAgents({ agents: [agent("codex", "Codex", { connection: "not_connected" })] });
+  await click(button("Connect Codex"));
+  await press("Enter", { ctrlKey: true });
+  expect(core.callsOf("agent.connect")).toBe(1);
 });

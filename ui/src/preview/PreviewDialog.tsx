@@ -6,6 +6,7 @@ import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { ErrorLine, Unread } from "../components/States";
 import { t } from "../i18n/t";
+import { isSend } from "../keys/useKeys";
 import { PreviewView } from "./PreviewView";
 
 interface Props<Name extends ActionName> {
@@ -25,6 +26,8 @@ export function PreviewDialog<Name extends ActionName>(props: Props<Name>) {
   const preview = useRead("action.preview", { action, args }, { ...FROM_DISK, refetchOnWindowFocus: false });
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState<string>();
+
+  const runnable = !busy && preview.isSuccess && !preview.isFetching;
 
   async function run() {
     const fingerprint = preview.data?.fingerprint;
@@ -51,16 +54,16 @@ export function PreviewDialog<Name extends ActionName>(props: Props<Name>) {
       title={title}
       wide
       onClose={onClose}
+      onKeyDown={(event) => {
+        if (!isSend(event.nativeEvent)) return;
+        event.preventDefault();
+        if (runnable) void run();
+      }}
       buttons={
         <>
           {problem && <ErrorLine text={problem} />}
           <Button label={t("Cancel")} onClick={onClose} />
-          <Button
-            label={label}
-            tone="primary"
-            unavailable={busy || !preview.isSuccess || preview.isFetching}
-            onClick={() => void run()}
-          />
+          <Button label={label} tone="primary" keys="mod+enter" unavailable={!runnable} onClick={() => void run()} />
         </>
       }
     >
