@@ -3,13 +3,12 @@ import { useState } from "react";
 import type { AgentInfo, Connection } from "../api/generated";
 import { useRead } from "../api/reads";
 import { Button } from "../components/Button";
-import { ErrorLine } from "../components/States";
 import { t } from "../i18n/t";
 import { PreviewDialog } from "../preview/PreviewDialog";
 import { save } from "../settings/Setting";
-import { AgentText } from "../text/AgentText";
 import { Path } from "../text/Path";
 import { moment } from "../text/time";
+import { WithCode } from "../text/WithCode";
 import { Abilities } from "./Abilities";
 import { AgentName } from "./AgentName";
 import { Checks } from "./Checks";
@@ -82,10 +81,16 @@ export function AgentConnection({ agent, brief }: { agent: AgentInfo; brief?: bo
           )}
         </div>
       </div>
-      {agent.problem && <ErrorLine text={agent.problem} />}
+      {agent.problem && (
+        <p className="block error-line" role="alert">
+          <WithCode text={agent.problem} />
+        </p>
+      )}
       {!agent.enabled && <p className="supporting">{t("Switched off: its requests stay in its terminal.")}</p>}
       {connected && agent.next_step && (justConnected || unfolded || !last_heard_at) && (
-        <AgentText className="block next-step" text={agent.next_step} />
+        <p className="block next-step">
+          <WithCode text={agent.next_step} />
+        </p>
       )}
       {!brief && (
         <p className="hints">

@@ -62,14 +62,16 @@ export function FirstRun() {
           <p>{t("The sample takes the same path as a real request. Allowing it runs nothing.")}</p>
           <div className="buttons">
             <Button label={t("Send a sample request")} onClick={() => void act("request.sample", {})} />
-            <Button
-              label={connected ? t("Finish") : t("Skip for now")}
-              tone={connected ? "primary" : "quiet"}
-              onClick={() => void act("settings.set", { key: "first_run.done", value: true })}
-            />
           </div>
         </li>
       </ol>
+      <div className="first-run-end">
+        <Button
+          label={connected ? t("Finish") : t("Skip for now")}
+          tone={connected ? "primary" : "plain"}
+          onClick={() => void act("settings.set", { key: "first_run.done", value: true })}
+        />
+      </div>
     </>
   );
 }
