@@ -6,7 +6,7 @@ import { Button } from "../components/Button";
 import { Confirm } from "../components/Dialog";
 import { Section } from "../components/Facts";
 import { ErrorLine, Unread } from "../components/States";
-import { t } from "../i18n/t";
+import { sentences, t } from "../i18n/t";
 import { Control, NumberSetting, SwitchSetting } from "../settings/Setting";
 import { TextSetting } from "../settings/TextSetting";
 import { AgentText } from "../text/AgentText";
@@ -84,7 +84,10 @@ function MachineList({ works }: { works: boolean }) {
     <>
       <Control
         label={machines.length > 0 ? t("Your machines") : t("No machine is linked")}
-        about={t("Run “sayso link” on a server, and enter its code here.")}
+        about={sentences(
+          !works && t("Linking has to be on first."),
+          t("Run “sayso link” on a server, and enter its code here."),
+        )}
       >
         <div className="buttons">
           <Button label={t("Show a code")} unavailable={!works} onClick={() => setDialog("invite")} />

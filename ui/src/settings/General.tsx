@@ -25,7 +25,7 @@ function BackUp() {
   return (
     <Control
       label={t("Backup")}
-      about={t("Copies the database into the data folder. sayso restore brings a copy back.")}
+      about={t("Copies the database into the data folder. “sayso restore” brings a copy back.")}
     >
       <Button label={t("Back up")} unavailable={busy} onClick={() => void run()} />
     </Control>

@@ -5,7 +5,7 @@ import { act } from "../../app/toasts";
 import { Button } from "../../components/Button";
 import { Confirm } from "../../components/Dialog";
 import { ErrorLine, Unread } from "../../components/States";
-import { t } from "../../i18n/t";
+import { sentences, t } from "../../i18n/t";
 import { AgentText } from "../../text/AgentText";
 import { moment } from "../../text/time";
 import { Control } from "../Setting";
@@ -21,7 +21,10 @@ export function DeviceList({ canPair }: { canPair: boolean }) {
     <>
       <Control
         label={devices.length > 0 ? t("Paired devices") : t("No device is paired")}
-        about={t("A device can read and answer. The Remote column under Actions says what else.")}
+        about={sentences(
+          t("A device can read and answer. The Remote column under Actions says what else."),
+          !canPair && t("Pairing needs the switch above, and an address for the phone."),
+        )}
       >
         <Button label={t("Pair a device")} tone="primary" unavailable={!canPair} onClick={() => setPairing(true)} />
       </Control>
