@@ -9,6 +9,12 @@ import { Excerpt } from "./QuestionText";
 import type { Answering } from "./useAnswer";
 import "./questions.css";
 
+/** Focusing alone scrolls no further than the caret, which hides the rest of the question. */
+function reveal(input: HTMLInputElement | undefined) {
+  input?.closest("fieldset")?.scrollIntoView({ block: "nearest" });
+  input?.focus();
+}
+
 export function Questions({ request, answering }: { request: RequestDetail; answering: Answering }) {
   const questions = questionsOf(request);
   const { draft, updateDraft, ready } = answering;
@@ -23,7 +29,7 @@ export function Questions({ request, answering }: { request: RequestDetail; answ
     const own = option === asked.options.length;
     setPicks(current, pick(asked, draft.picks[current] ?? NO_PICKS, option));
     const inputs = fieldset(current)?.querySelectorAll("input");
-    inputs?.[own ? inputs.length - 1 : option]?.focus();
+    reveal(inputs?.[own ? inputs.length - 1 : option]);
   }
   const keys = asked ? optionKeys(asked) : [];
   useKeys(Object.fromEntries(keys.flatMap((key, option) => (key ? [[key, () => choose(option)] as const] : []))));
@@ -32,7 +38,7 @@ export function Questions({ request, answering }: { request: RequestDetail; answ
     const sender = request.choices.find(({ input }) => input === "answers");
     const next = fieldset(current + 1)?.querySelector("input");
     if (isSend(event.nativeEvent) && isField(event.target) && sender) answering.choose(sender);
-    else if (keyName(event.nativeEvent) === "tab" && next) next.focus();
+    else if (keyName(event.nativeEvent) === "tab" && next) reveal(next);
     else return;
     event.preventDefault();
   }
