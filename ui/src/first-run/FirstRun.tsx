@@ -23,8 +23,6 @@ function OfferOfCli() {
 
 /** Shown in place of the empty inbox until it is finished, so it never hides a request. */
 export function FirstRun() {
-  const agents = useRead("agent.list", {}, FROM_DISK);
-  const connected = agents.data?.some(({ connection }) => connection === "connected");
   return (
     <>
       <div className="headline">
@@ -65,13 +63,21 @@ export function FirstRun() {
           </div>
         </li>
       </ol>
-      <div className="first-run-end">
-        <Button
-          label={connected ? t("Finish") : t("Skip for now")}
-          tone={connected ? "primary" : "plain"}
-          onClick={() => void act("settings.set", { key: "first_run.done", value: true })}
-        />
-      </div>
     </>
+  );
+}
+
+/** Stays in view below the steps, which are longer than the window. */
+export function FirstRunEnd() {
+  const agents = useRead("agent.list", {}, FROM_DISK);
+  const connected = agents.data?.some(({ connection }) => connection === "connected");
+  return (
+    <div className="first-run-end">
+      <Button
+        label={connected ? t("Finish") : t("Skip for now")}
+        tone={connected ? "primary" : "plain"}
+        onClick={() => void act("settings.set", { key: "first_run.done", value: true })}
+      />
+    </div>
   );
 }

@@ -8,7 +8,7 @@ import { FROM_DISK, useRead } from "../api/reads";
 import { navigate } from "../app/navigation";
 import { Section } from "../components/Facts";
 import { Unread } from "../components/States";
-import { FirstRun } from "../first-run/FirstRun";
+import { FirstRun, FirstRunEnd } from "../first-run/FirstRun";
 import { WaitingChart } from "../history/WaitingChart";
 import { plural, sentences, t } from "../i18n/t";
 import { Keys } from "../keys/Keys";
@@ -17,6 +17,7 @@ import { Pauses } from "./Pauses";
 
 export function InboxZero() {
   const settings = useRead("settings.get", {});
+  const firstRun = settings.data?.values["first_run.done"] === false && !onPhone;
   return (
     <section className="detail-pane" aria-label={t("Inbox")}>
       <header className="pane-header outer">
@@ -24,22 +25,23 @@ export function InboxZero() {
       </header>
       <Pauses />
       <div className="scroll">
-        <div className="column stack">
-          {!settings.isPending &&
-            (settings.data?.values["first_run.done"] === false && !onPhone ? <FirstRun /> : <AllClear />)}
-        </div>
+        <div className="column stack">{!settings.isPending && (firstRun ? <FirstRun /> : <AllClear />)}</div>
       </div>
-      <p className="hints centred">
-        <span>
-          <Keys keys="mod+k" /> {t("Commands")}
-        </span>
-        <span>
-          <Keys keys="g s" /> {t("Sessions")}
-        </span>
-        <span>
-          <Keys keys="?" /> {t("All shortcuts")}
-        </span>
-      </p>
+      {firstRun ? (
+        <FirstRunEnd />
+      ) : (
+        <p className="hints centred">
+          <span>
+            <Keys keys="mod+k" /> {t("Commands")}
+          </span>
+          <span>
+            <Keys keys="g s" /> {t("Sessions")}
+          </span>
+          <span>
+            <Keys keys="?" /> {t("All shortcuts")}
+          </span>
+        </p>
+      )}
     </section>
   );
 }
