@@ -5,6 +5,7 @@ mod action;
 mod actions;
 pub mod agent;
 mod automatic;
+mod call;
 mod changes;
 mod gate;
 mod mirrors;
@@ -18,8 +19,9 @@ mod storage_faults;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-pub use action::{Action, ActionSpec, Call, NoInput, fingerprint};
+pub use action::{Action, ActionSpec, NoInput};
 pub use automatic::{Judge, Opinion, Rater, USER_RULES};
+pub use call::{Call, fingerprint};
 pub use changes::Changes;
 pub use gate::Registry;
 pub use mirrors::{Mirrored, Mirrors, Target};
