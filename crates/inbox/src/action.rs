@@ -122,6 +122,11 @@ impl<I: DeserializeOwned + JsonSchema + TS + Send + 'static> ActionSpec<I> {
         self
     }
 
+    /// Offered in the app and the CLI, and neither by voice nor from afar.
+    pub fn only_at_the_desk(self) -> Self {
+        self.only_on(&[Surface::App, Surface::Cli])
+    }
+
     /// It answers, grants or configures. No agent can ever call it, and the person hears of each attempt.
     pub fn reserved_for_people(mut self) -> Self {
         self.facts.reserved_for_people = true;
@@ -131,7 +136,7 @@ impl<I: DeserializeOwned + JsonSchema + TS + Send + 'static> ActionSpec<I> {
     /// It lets someone else in. It is done at this computer, an agent can at most propose it, and that is high risk.
     pub fn gives_access(mut self) -> Self {
         self.facts.gives_access = true;
-        self.only_on(&[Surface::App, Surface::Cli]).for_agents(Policy::Ask)
+        self.only_at_the_desk().for_agents(Policy::Ask)
     }
 
     /// If its arguments name a linked inbox's request, session or notice, that inbox carries it out.

@@ -54,7 +54,7 @@ where
     O: Serialize + TS + 'static,
     F: Future<Output = Result<O>> + Send + 'static,
 {
-    spec.only_on(&[Surface::App, Surface::Cli]).reserved_for_people().never_asks().run_with(judge, run)
+    spec.only_at_the_desk().reserved_for_people().never_asks().run_with(judge, run)
 }
 
 #[derive(Serialize, Deserialize, TS)]

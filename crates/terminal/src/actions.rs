@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use sayso_inbox::{Action, ActionSpec, Call};
-use sayso_model::{Jump, Result, Resumption, Session, SessionStatus, Surface};
+use sayso_model::{Jump, Result, Resumption, Session, SessionStatus};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
@@ -9,20 +9,18 @@ use ts_rs::TS;
 use crate::{Arrival, Miss, Variables, elsewhere, jump::Search, program::shell_line, resume::Resumer};
 
 /// Both act on this computer's screen.
-const AT_THE_DESK: &[Surface] = &[Surface::App, Surface::Cli];
-
 pub fn actions() -> Vec<Action> {
     let resumer = Arc::new(Resumer::default());
     vec![
         ActionSpec::writes("session.jump", "Jump to a terminal")
             .about("Sessions", "Brings a session's terminal to the front, or says why it cannot.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .never_asks()
             .unrecorded()
             .run(jump),
         ActionSpec::writes("session.resume", "Resume a session")
             .about("Sessions", "Starts an ended session's agent again in a new terminal, or says why it cannot.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .never_asks()
             .summary(|input: &Named| format!("Resume the session {}", input.session_id))
             .run(move |call, input| resume(resumer.clone(), call, input)),

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use sayso_agents::{ConfigPlan, HookCommand, SUPPORTED, Supported};
 use sayso_inbox::{Action, ActionSpec, Call, NoInput};
-use sayso_model::{AgentInfo, Check, Connection, Preview, Result, Surface, Topic};
+use sayso_model::{AgentInfo, Check, Connection, Preview, Result, Topic};
 use sayso_store::sessions;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -33,7 +33,7 @@ pub(super) fn actions(options: &Options) -> Vec<Action> {
             .run(move |call, _: NoInput| list(call, listed.clone())),
         ActionSpec::reads("agent.check", "Check an agent's connection")
             .about("Agents", "Checks an agent's configuration, and sends a test event the way that its events take.")
-            .only_on(&[Surface::App, Surface::Cli])
+            .only_at_the_desk()
             .run(move |call, input| check(call, input, checked.clone())),
     ]
 }
@@ -57,7 +57,7 @@ enum Direction {
 
 fn changing(spec: ActionSpec<Change>, options: Options, direction: Direction) -> Action {
     let previewed = Arc::new(options.hook_command());
-    spec.only_on(&[Surface::App, Surface::Cli])
+    spec.only_at_the_desk()
         .reserved_for_people()
         .preview(move |call, input| preview(call, input, previewed.clone(), direction))
         .run(move |call, input| apply(call, input, options.clone(), direction))

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use sayso_inbox::{Action, ActionSpec};
 use sayso_ipc::Home;
-use sayso_model::{Error, Result, Surface};
+use sayso_model::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -10,7 +10,7 @@ use ts_rs::TS;
 pub(super) fn action(home: Home) -> Action {
     ActionSpec::writes("data.backup", "Back up Sayso's data")
         .about("Settings", "Writes the history, settings, grants, prompts and rules to one file. Keys are left out.")
-        .only_on(&[Surface::App, Surface::Cli])
+        .only_at_the_desk()
         .reserved_for_people()
         .run(move |_, input| back_up(home.clone(), input))
 }

@@ -2,7 +2,7 @@ use std::{io, process::Stdio};
 
 use sayso_agents::claude_code;
 use sayso_inbox::{Action, ActionSpec, NoInput};
-use sayso_model::{Error, Result, SAMPLE_SESSION_PREFIX, Surface};
+use sayso_model::{Error, Result, SAMPLE_SESSION_PREFIX};
 use serde_json::Value;
 use tokio::{io::AsyncWriteExt, process::Command};
 
@@ -11,7 +11,7 @@ use crate::Options;
 pub(super) fn action(options: Options) -> Action {
     ActionSpec::writes("request.sample", "Send a sample request")
         .about("Requests", "Sends a made-up request through the real hook. Allowing it runs nothing.")
-        .only_on(&[Surface::App, Surface::Cli])
+        .only_at_the_desk()
         .never_asks()
         .unrecorded()
         .run(move |_, _: NoInput| send(options.clone()))

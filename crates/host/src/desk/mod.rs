@@ -17,8 +17,6 @@ use ts_rs::TS;
 
 use crate::Options;
 
-const AT_THE_DESK: &[Surface] = &[Surface::App, Surface::Cli];
-
 /// Takes a wish for a test notification, and answers how it went.
 pub type NotificationTester = mpsc::UnboundedSender<oneshot::Sender<Result<()>>>;
 
@@ -81,7 +79,7 @@ pub(crate) fn actions(options: &Options, desk: &Arc<Desk>) -> [Action; 5] {
                 "Settings",
                 "Whether Sayso starts at login, and what keeps its shortcut, notifications or feed from working.",
             )
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .run(move |_, _: NoInput| std::future::ready(Ok(shown.status(&read)))),
         ActionSpec::writes("desktop.report", "Report on the desktop")
             .about("Settings", "The app says whether its shortcut and its notifications work.")
@@ -96,13 +94,13 @@ pub(crate) fn actions(options: &Options, desk: &Arc<Desk>) -> [Action; 5] {
             }),
         ActionSpec::writes("notification.test", "Send a test notification")
             .about("Settings", "Shows a notification, after asking the system's permission, or says why it cannot.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .never_asks()
             .unrecorded()
             .run(move |_, _: NoInput| tested.clone().test_notification()),
         ActionSpec::writes("autostart.set", "Start at login")
             .about("Settings", "Has the app start in the tray at login, or no longer.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .reserved_for_people()
             .summary(|input: &Switch| if input.enabled { "Start at login" } else { "Do not start at login" }.to_owned())
             .run(move |call, input| {
@@ -111,7 +109,7 @@ pub(crate) fn actions(options: &Options, desk: &Arc<Desk>) -> [Action; 5] {
             }),
         ActionSpec::writes("cli.link", "Put the command on the PATH")
             .about("Settings", "Makes a link to the `sayso` command in a folder for programs.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .reserved_for_people()
             .run(move |call, _: NoInput| {
                 std::future::ready(cli_link::create(&linked.cli).inspect(|_| then_publish(call)))

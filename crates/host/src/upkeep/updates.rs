@@ -51,7 +51,7 @@ pub(crate) fn actions(desk: &Arc<Desk>) -> [Action; 2] {
     [
         ActionSpec::writes("update.check", "Look for a newer Sayso")
             .about("Settings", "Reads the release feed now, and posts a notice if there is a newer version.")
-            .only_on(&[Surface::App, Surface::Cli])
+            .only_at_the_desk()
             .never_asks()
             .unrecorded()
             .run(move |call, _: NoInput| check(call, asked.clone())),

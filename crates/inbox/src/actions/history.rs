@@ -4,7 +4,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sayso_model::{DayStats, Error, Event, ExportFormat, HistoryItem, Result, Surface};
+use sayso_model::{DayStats, Error, Event, ExportFormat, HistoryItem, Result};
 use sayso_store::history;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub(super) fn actions() -> Vec<Action> {
     vec![
         ActionSpec::writes("history.export", "Export the history")
             .about("Requests", "Saves the history as a new CSV or JSON Lines file in your Downloads folder.")
-            .only_on(&[Surface::App, Surface::Cli])
+            .only_at_the_desk()
             .run(export),
         ActionSpec::reads("history.list", "Search the history")
             .about("Requests", "Decisions and changes, newest first, with who made them, where and when.")

@@ -1,4 +1,4 @@
-use sayso_model::{ActionInfo, Caller, Policy, Preview, Result, Surface};
+use sayso_model::{ActionInfo, Caller, Policy, Preview, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -15,7 +15,7 @@ pub(super) fn actions() -> Vec<Action> {
             .run(list),
         ActionSpec::reads("action.preview", "Preview an action")
             .about("Settings", "What a call would change, without making it.")
-            .only_on(&[Surface::App, Surface::Cli])
+            .only_at_the_desk()
             .internal()
             .run(preview),
         ActionSpec::reads("action.check", "Check an action")

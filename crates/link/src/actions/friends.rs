@@ -8,7 +8,7 @@ use sayso_store::Durability;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{AT_THE_DESK, Entered, Named, commit, find, network, reread};
+use super::{Entered, Named, commit, find, network, reread};
 use crate::{
     Link,
     code::{Code, fingerprint_of},
@@ -24,25 +24,25 @@ pub(super) const AREA: &str = "Friends";
 
 pub(super) fn actions(link: &Arc<Link>) -> Vec<Action> {
     let parting = |id, title, description| {
-        let spec = ActionSpec::writes(id, title).about(AREA, description).only_on(AT_THE_DESK);
+        let spec = ActionSpec::writes(id, title).about(AREA, description).only_at_the_desk();
         spec.reserved_for_people().always_in_app().preview(preview_friend)
     };
     vec![
         ActionSpec::reads("friend.list", "List friends")
             .about(AREA, "Friends, the requests sent and received, and who is blocked.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .run_with(link, list),
         ActionSpec::reads("friend.code", "Read your invite code")
             .about(AREA, "The code with which someone can ask to be your friend.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .run_with(link, code),
         ActionSpec::reads("friend.lookup", "Read an invite code")
             .about(AREA, "The name and the fingerprint in someone's invite code. It asks nobody.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .run(|_, input: Entered| std::future::ready(Code::of_a_friend(&input.code).and_then(FriendCode::try_from))),
         ActionSpec::reads("friend.nearby", "Look for people nearby")
             .about(AREA, "Asks the local network, for three seconds, who has chosen to be visible.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .run_with(link, look),
         ActionSpec::writes("friend.add", "Send a friend request")
             .about(AREA, "Asks the owner of an invite code to be your friend. It waits until they can be reached.")

@@ -8,7 +8,7 @@ use sayso_store::Durability;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{AT_THE_DESK, Entered, Named, commit, find, network, reread};
+use super::{Entered, Named, commit, find, network, reread};
 use crate::{
     Link,
     code::{Code, fingerprint_of},
@@ -26,7 +26,7 @@ pub(super) fn actions(link: &Arc<Link>) -> Vec<Action> {
         // Its result is a secret, which a queued call would store and hand to its requester.
         ActionSpec::writes("link.invite", "Make a code for linking")
             .about(AREA, "Makes a one-time code. The inbox that enters it can read and answer this one.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .reserved_for_people()
             .never_asks()
             .run_with(link, invite),
@@ -37,11 +37,11 @@ pub(super) fn actions(link: &Arc<Link>) -> Vec<Action> {
             .run_with(link, enter),
         ActionSpec::reads("machine.list", "List machines")
             .about(AREA, "The machines whose requests come here, and those that can answer this inbox's.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .run_with(link, list),
         ActionSpec::writes("machine.unlink", "Unlink a machine")
             .about(AREA, "Ends a link in both directions, at once.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .reserved_for_people()
             .always_in_app()
             .summary(|input: &Named| format!("Unlink the machine {}", tidy_name(&input.id)))

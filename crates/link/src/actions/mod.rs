@@ -6,7 +6,7 @@ pub mod status;
 use std::sync::Arc;
 
 use sayso_inbox::{Action, Call};
-use sayso_model::{Error, Result, Surface};
+use sayso_model::{Error, Result};
 use sayso_store::Transaction;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -17,8 +17,6 @@ use crate::{
     network::Network,
     stored::peers::{self, Known},
 };
-
-const AT_THE_DESK: &[Surface] = &[Surface::App, Surface::Cli];
 
 pub fn actions(link: &Arc<Link>) -> Vec<Action> {
     let status = vec![status::action(link)];

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{AT_THE_DESK, commit, find, friends::AREA, network, reread};
+use super::{commit, find, friends::AREA, network, reread};
 use crate::{
     Link, activity,
     stored::{
@@ -34,13 +34,13 @@ pub(super) fn actions(link: &Arc<Link>) -> Vec<Action> {
         ActionSpec::writes("session.unshare", "Stop sharing a session")
             .about(AREA, "Takes a session away from a friend, at once.")
             .alias("unshare")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .always_in_app()
             .summary(|input: &Unsharing| format!("Stop sharing a session with {}", tidy_name(&input.friend)))
             .run_with(link, unshare),
         ActionSpec::reads("share.list", "List shared sessions")
             .about(AREA, "The sessions that you share, with whom, and until when.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .run(list),
     ]
 }

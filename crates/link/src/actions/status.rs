@@ -5,13 +5,13 @@ use sayso_model::{Relay, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{AT_THE_DESK, network};
+use super::network;
 use crate::{Link, code::fingerprint_of, network::own_name};
 
 pub(super) fn action(link: &Arc<Link>) -> Action {
     ActionSpec::reads("link.status", "Read the state of linking")
         .about("Machines", "This inbox's name and key, the relay that it uses, and what keeps linking from working.")
-        .only_on(AT_THE_DESK)
+        .only_at_the_desk()
         .run_with(link, status)
 }
 

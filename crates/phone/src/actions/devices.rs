@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{AREA, AT_THE_DESK, ON_THE_DEVICE, calling_device, site};
+use super::{AREA, ON_THE_DEVICE, calling_device, site};
 use crate::{
     Phone,
     stored::devices::{self, Paired},
@@ -21,17 +21,17 @@ pub(super) fn actions(phone: &Arc<Phone>) -> Vec<Action> {
         // Its result is a secret, and that of a queued call would be stored.
         ActionSpec::writes("device.pair", "Pair a device")
             .about(AREA, "Makes a one-time code with which a phone can pair. It ends the code made before.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .reserved_for_people()
             .never_asks()
             .run_with(phone, pair),
         ActionSpec::reads("device.list", "List devices")
             .about(AREA, "The paired devices, with their last use.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .run_with(phone, list),
         ActionSpec::writes("device.revoke", "Revoke a device")
             .about(AREA, "Ends a device's pairing, its open connections, its notifications and what it has proposed.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .reserved_for_people()
             .always_in_app()
             .summary(|input: &Named| format!("Revoke the device {}", text::short_id(&input.id)))

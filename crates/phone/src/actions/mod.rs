@@ -11,7 +11,6 @@ use sayso_model::{Error, Result, Surface};
 use crate::{Phone, server::Site};
 
 const AREA: &str = "Devices";
-const AT_THE_DESK: &[Surface] = &[Surface::App, Surface::Cli];
 const ON_THE_DEVICE: &[Surface] = &[Surface::Remote];
 
 pub fn actions(phone: &Arc<Phone>) -> Vec<Action> {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
 
-use super::{AREA, AT_THE_DESK, ON_THE_DEVICE, calling_device, site};
+use super::{AREA, ON_THE_DEVICE, calling_device, site};
 use crate::{
     Phone,
     push::{Message, Subscription, Target},
@@ -45,7 +45,7 @@ pub(super) fn actions(phone: &Arc<Phone>) -> Vec<Action> {
         // The arguments of a queued call would be stored.
         ActionSpec::writes("ntfy.token.set", "Set the token for ntfy")
             .about(AREA, "Keeps an access token for the present ntfy server, or removes it. It is sent to no other.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .reserved_for_people()
             .never_asks()
             .run_with(phone, set_ntfy_token),

@@ -5,13 +5,13 @@ use sayso_model::{Result, is_loopback};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{AREA, AT_THE_DESK};
+use super::AREA;
 use crate::Phone;
 
 pub(super) fn action(phone: &Arc<Phone>) -> Action {
     let spec = ActionSpec::reads("phone.status", "Read the phone app's state")
         .about(AREA, "Where the phone app is served, or why it is not, and how ntfy is doing.")
-        .only_on(AT_THE_DESK);
+        .only_at_the_desk();
     spec.run_with(phone, status)
 }
 

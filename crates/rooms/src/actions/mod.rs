@@ -21,7 +21,6 @@ use crate::{
 };
 
 const AREA: &str = "Rooms";
-const AT_THE_DESK: &[Surface] = &[Surface::App, Surface::Cli];
 
 pub fn actions(rooms: &Arc<Rooms>) -> Vec<Action> {
     [entering::actions, writing::actions, reading::actions, overview::actions, asking::actions, relays::actions]
@@ -34,7 +33,7 @@ fn for_agents<I: DeserializeOwned + JsonSchema + TS + Send + 'static>(
     spec: ActionSpec<I>,
     policy: Policy,
 ) -> ActionSpec<I> {
-    spec.only_on(AT_THE_DESK).for_agents(policy)
+    spec.only_at_the_desk().for_agents(policy)
 }
 
 #[derive(Deserialize, JsonSchema, TS)]

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use super::{AREA, AT_THE_DESK, chosen_relay, entering::make_on, for_agents};
+use super::{AREA, chosen_relay, entering::make_on, for_agents};
 use crate::{Rooms, relay::Exchange};
 
 const SIZES: [usize; 7] = [1_000, 2_000, 4_000, 8_000, 16_000, 32_000, 64_000];
@@ -26,7 +26,7 @@ pub(super) fn actions(rooms: &Arc<Rooms>) -> Vec<Action> {
         // The arguments of a queued call would be stored.
         ActionSpec::writes("room.key.set", "Set the relay's create key")
             .about(AREA, "Keeps the key with which the relay in the settings lets rooms be made, or removes it.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .reserved_for_people()
             .never_asks()
             .run_with(rooms, |rooms, call, Key { key, relay }| async move {
@@ -37,7 +37,7 @@ pub(super) fn actions(rooms: &Arc<Rooms>) -> Vec<Action> {
             }),
         ActionSpec::reads("room.key.status", "Read whether a create key is set")
             .about(AREA, "True if one is kept for the relay in the settings.")
-            .only_on(AT_THE_DESK)
+            .only_at_the_desk()
             .internal()
             .run_with(rooms, |rooms, call, _: sayso_inbox::NoInput| async move {
                 Ok(chosen_relay(&call, None).is_ok_and(|relay| rooms.tokens.has_create_key(&relay)))
