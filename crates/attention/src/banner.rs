@@ -13,6 +13,7 @@ use serde::Serialize;
 use crate::{
     button::{self, Button},
     language::{from_core, say, say_with, summary_from_core},
+    opening::opening_of,
 };
 
 const NAME_LIMIT: usize = 40;
@@ -141,13 +142,14 @@ impl Banner {
     }
 
     pub fn finished(session: &Session, room: usize) -> Self {
-        let last_words = session.last_message.as_deref().and_then(text::first_line);
+        // Masked first, since a line that is skipped may be what marks the next one as a secret.
+        let last_words = session.last_message.as_deref().and_then(|message| opening_of(&redact(message).value));
         Self {
             title: title(
                 place(&session.machine, &session.project).as_deref(),
                 &say_with("{agent} finished", &[("agent", &name(&session.agent_name))]),
             ),
-            text: line(last_words.unwrap_or(say("It is your turn.")), room),
+            text: line(last_words.as_deref().unwrap_or(say("It is your turn.")), room),
             context: joined([session.title.as_deref(), session.branch.as_deref()]),
             buttons: Vec::from_iter((!session.sample && !session.unattended).then_some(Button::Terminal)),
             destination: Destination::at(Some(session.key.clone()), None),

@@ -4,6 +4,7 @@ pub mod banner;
 pub mod button;
 pub mod items;
 pub mod language;
+mod opening;
 mod reading;
 
 use std::time::Duration;

@@ -144,7 +144,8 @@ async fn every_finished_turn_and_notice_notifies_except_those_from_before_the_st
 
     desk.change(|world| {
         let later = world.your_turn[0].turn_ended_at.map(|at| at + Duration::from_secs(1));
-        world.your_turn = vec![Session { turn_ended_at: later, ..finished("\nAll green.\nDetails follow.") }];
+        world.your_turn =
+            vec![Session { turn_ended_at: later, ..finished("\n## Summary\nAll **green**.\nDetails follow.") }];
         world.notices.insert(0, notice("Mode unchanged"));
     })
     .await;
