@@ -1,6 +1,6 @@
 //! The append-only record.
 
-use sayso_model::{Actor, DayStats, Event, HistoryEntry, HistoryItem, Timestamp, text};
+use sayso_model::{Actor, DayStats, Event, HistoryEntry, HistoryItem, SAMPLE_SESSION_PREFIX, Timestamp, text};
 use sqlx::{QueryBuilder, Row, Sqlite, SqliteConnection, SqliteExecutor, SqlitePool, sqlite::SqliteRow, types::Json};
 
 use crate::{
@@ -134,16 +134,18 @@ fn read_item(row: &SqliteRow) -> Result<HistoryItem> {
 }
 
 /// The requests that blocked an agent since then, by the local day on which they arrived. Oldest first.
+/// A sample blocks none.
 pub async fn by_day(db: impl SqliteExecutor<'_>, since: Timestamp) -> Result<Vec<DayStats>> {
     let query = sqlx::query_as(
         "SELECT date(created_at / 1000, 'unixepoch', 'localtime') AS day, count(*),
                 sum(decided_by ->> 'kind' IN ('rule', 'grant', 'judge')), sum(max(0, decided_at - created_at)) / 1000
          FROM requests
          WHERE seq > coalesce((SELECT seq FROM requests WHERE created_at < ? ORDER BY seq DESC LIMIT 1), 0)
-            AND decided_at IS NOT NULL AND kind != 'approval'
+            AND decided_at IS NOT NULL AND kind != 'approval' AND instr(session_id, ?) IS NOT 1
          GROUP BY day ORDER BY day",
     );
-    let days: Vec<(String, u32, u32, u32)> = query.bind(since.timestamp_millis()).fetch_all(db).await?;
+    let days: Vec<(String, u32, u32, u32)> =
+        query.bind(since.timestamp_millis()).bind(SAMPLE_SESSION_PREFIX).fetch_all(db).await?;
     let stats = |(day, all, automatic, waited_secs)| DayStats { day, automatic, asked: all - automatic, waited_secs };
     Ok(days.into_iter().map(stats).collect())
 }

@@ -86,6 +86,7 @@ fn the_sample_takes_the_real_path_and_is_marked() {
     assert_eq!(request["sample"], true);
     sayso.run(&["reply", "y", request["id"].as_str().unwrap()]).ok();
     until("its session to end", || (sayso.json(&["sessions"])[0]["status"] == "ended").then_some(()));
+    assert_eq!(sayso.json(&["run", "history.stats", "--args", r#"{"days": 2}"#])["result"], json!([]));
 }
 
 #[test]
