@@ -7,10 +7,13 @@ use crate::{
     context::{Context, Done, print},
 };
 
+/// In the data folder, unless another is named.
+pub const DATABASE: &str = "relay.db";
+
 pub async fn run(context: &Context, arguments: arguments::Relay) -> Done {
     let database = match arguments.database {
         Some(database) => database,
-        None => context.home.create().map(|()| context.home.folder().join("relay.db"))?,
+        None => context.home.create().map(|()| context.home.folder().join(DATABASE))?,
     };
     let create_key = arguments.create_key.or_else(|| std::env::var("SAYSO_RELAY_CREATE_KEY").ok());
     let relay = Relay::start(Options {

@@ -8,7 +8,7 @@ use sayso_model::Error;
 use sayso_secrets::Secrets;
 use serde_json::json;
 
-use super::{connect, prompt::confirm};
+use super::{connect, prompt::confirm, relay};
 use crate::context::{Context, Done, Exit, Stop};
 
 pub async fn run(context: &Context, purge: bool, yes: bool) -> Done {
@@ -56,7 +56,17 @@ pub async fn run(context: &Context, purge: bool, yes: bool) -> Done {
             .map_err(|error| Error::failed(format!("Cannot delete all of {}: {error}", folder.display())))?;
     }
     let keys = if keyring_items > 0 { " Its keys are out of the keyring." } else { "" };
-    let data = if purge { "Its data is deleted." } else { &stays };
+    // A relay holds other people's rooms, and may be running.
+    let rooms = folder.join(relay::DATABASE);
+    let data = match (purge, rooms.exists()) {
+        (false, _) => stays,
+        (true, false) => "Its data is deleted.".to_owned(),
+        (true, true) => format!(
+            "Its data is deleted, except for the rooms of `sayso relay`. To delete those, stop the relay and \
+             remove {} with any -wal and -shm file beside it.",
+            rooms.display()
+        ),
+    };
     context.show(&result(purge), |_| format!("No agent uses Sayso now.{keys} {data}"));
     Ok(())
 }

@@ -171,6 +171,16 @@ fn uninstalling_goes_on_past_a_damaged_file_and_purges_only_when_all_is_out() {
 }
 
 #[test]
+fn purging_keeps_the_database_of_a_relay_and_says_so() {
+    let mut sayso = Sayso::running();
+    sayso.kill();
+    fs::write(sayso.path("data/relay.db"), "").unwrap();
+    let said = sayso.run(&["uninstall", "--purge"]).ok().stdout;
+    assert!(said.contains("except for the rooms") && said.contains("relay.db"), "{said}");
+    assert!(sayso.path("data/relay.db").exists() && !sayso.path("data/sayso.db").exists());
+}
+
+#[test]
 fn completions_and_man_pages_come_from_the_parser() {
     let sayso = Sayso::closed();
     let script = sayso.run(&["completions", "bash"]).ok().stdout;
