@@ -34,7 +34,7 @@ struct Shared {
     options: Options,
     store: store::Store,
     waiting: waiting::Waiting,
-    creations: std::sync::Mutex<creation::Recent>,
+    creations: tokio::sync::Mutex<creation::Recent>,
 }
 
 pub struct Relay {
