@@ -120,8 +120,10 @@ fn without_a_keyring_the_file_is_offered_and_a_local_judge_still_works() {
 fn an_address_with_a_password_is_refused_and_kept_nowhere() {
     let (mut sayso, _model) = judged("openai");
     for typed in ["https://me:hunter2@judge.invalid", "me:hunter2@judge.invalid", "http://me:hunter2#x@judge.invalid"] {
-        let refused = sayso.run(&["config", "set", "judge.url", typed]);
-        assert!(refused.stderr.contains("Set a key instead") && !refused.stderr.contains("hunter2"), "{typed}");
+        for key in ["judge.url", "rooms.relay"] {
+            let refused = sayso.run(&["config", "set", key, typed]).stderr;
+            assert!(refused.contains("Set a key instead") && !refused.contains("hunter2"), "{key} {typed}");
+        }
     }
     sayso.run(&["config", "set", "judge.url", "https://judge.invalid/@team/v1"]).ok();
     sayso.kill();

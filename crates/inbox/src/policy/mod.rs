@@ -95,6 +95,9 @@ impl Inbox {
         if key == "judge.url" && sayso_model::holds_a_login(&wanted.judge_url) {
             return Err(Error::invalid("The judge's URL must not hold a name or password. Set a key instead"));
         }
+        if key == "rooms.relay" && sayso_model::holds_a_login(&wanted.room_relay) {
+            return Err(Error::invalid("A relay's address must not hold a name or password. Set a key instead"));
+        }
         let (value, allowed) = (wanted.get(key)?, self.rules().managed.cap(wanted).get(key)?);
         if value != allowed {
             return Err(Error::refused(format!("Your administrator limits {key} to {allowed}")));
