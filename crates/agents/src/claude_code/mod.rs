@@ -41,7 +41,8 @@ pub const SUPPORTED: Supported = Supported {
         (
             AbilityKind::FollowUp,
             Support::Limited,
-            "Outside tmux it arrives as a notification, which the agent does not take as your own words.",
+            "In tmux, Sayso types your message if the prompt is free. Otherwise it arrives as a notification, \
+             which the agent does not take as your own words.",
         ),
         (AbilityKind::Stop, Support::Limited, "Outside tmux it stops at its next tool call."),
         (AbilityKind::Transcript, Support::Yes, ""),

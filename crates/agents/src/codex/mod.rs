@@ -46,8 +46,12 @@ pub const SUPPORTED: Supported = Supported {
             Support::Limited,
             "Without its daemon, the prompt appears only once Sayso hands the request back.",
         ),
-        (AbilityKind::FollowUp, Support::Limited, "Without its daemon, only in tmux."),
-        (AbilityKind::Stop, Support::Limited, "Without its daemon, only in tmux."),
+        (
+            AbilityKind::FollowUp,
+            Support::Limited,
+            "Your message arrives as your own words. A Codex started with --no-daemon gets it only in tmux.",
+        ),
+        (AbilityKind::Stop, Support::Limited, "A Codex started with --no-daemon can be stopped only in tmux."),
         (AbilityKind::Transcript, Support::Yes, ""),
         (
             AbilityKind::Jump,
