@@ -82,12 +82,13 @@ export function AgentConnection({ agent, brief }: { agent: AgentInfo; brief?: bo
         </div>
       </div>
       {agent.problem && (
-        <p className="block error-line" role="alert">
+        // Right after connecting, it is what is left to do, and nothing has gone wrong.
+        <p className={`block ${connected && justConnected ? "next-step" : "error-line"}`} role="alert">
           <WithCode text={agent.problem} />
         </p>
       )}
       {!agent.enabled && <p className="supporting">{t("Switched off: its requests stay in its terminal.")}</p>}
-      {connected && agent.next_step && (justConnected || unfolded || !last_heard_at) && (
+      {connected && !agent.problem && agent.next_step && (justConnected || unfolded || !last_heard_at) && (
         <p className="block next-step">
           <WithCode text={agent.next_step} />
         </p>

@@ -29,6 +29,18 @@ test("an agent that is not installed has no section, can still be connected, and
   expect(screen.getByRole("region", { name: "CAM" }).textContent).toContain("Restart its watcher.");
 });
 
+test("what is left to do after connecting is said once, and not as an error", async () => {
+  const codex = agent("codex", "Codex", { next_step: "Trust the hooks at its next start." });
+  const world = { agents: [{ ...codex, connection: "not_connected" } as AgentInfo] };
+  const core = await openAgents(world);
+  await click(button("Connect Codex"));
+  await click(button("Connect"));
+  world.agents = [{ ...codex, problem: "The hooks are not trusted yet." }];
+  await core.changed();
+  expect(screen.getByText("The hooks are not trusted yet.").closest(".error-line")).toBeNull();
+  expect(screen.getByRole("region", { name: "Codex" }).textContent).not.toContain(codex.next_step);
+});
+
 test("an agent has a switch, its abilities and a check", async () => {
   const abilities = [{ kind: "stop", support: "limited", note: "Only in tmux." } as const];
   const core = await openAgents({ agents: [agent("codex", "Codex", { abilities })] });
