@@ -8,6 +8,7 @@ import { FROM_DISK, useRead } from "../api/reads";
 import { navigate } from "../app/navigation";
 import { Section } from "../components/Facts";
 import { Unread } from "../components/States";
+import { WholePane } from "../components/WholePane";
 import { FirstRun, FirstRunEnd } from "../first-run/FirstRun";
 import { WaitingChart } from "../history/WaitingChart";
 import { plural, sentences, t } from "../i18n/t";
@@ -19,10 +20,7 @@ export function InboxZero() {
   const settings = useRead("settings.get", {});
   const firstRun = settings.data?.values["first_run.done"] === false && !onPhone;
   return (
-    <section className="detail-pane" aria-label={t("Inbox")}>
-      <header className="pane-header outer">
-        <h1>{t("Inbox")}</h1>
-      </header>
+    <WholePane title={t("Inbox")}>
       <Pauses />
       <div className="scroll">
         <div className="column stack">{!settings.isPending && (firstRun ? <FirstRun /> : <AllClear />)}</div>
@@ -42,7 +40,7 @@ export function InboxZero() {
           </span>
         </p>
       )}
-    </section>
+    </WholePane>
   );
 }
 

@@ -10,6 +10,7 @@ import { RowList } from "../components/RowList";
 import { SearchField } from "../components/SearchField";
 import { Empty, ErrorLine, Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
+import { WholePane } from "../components/WholePane";
 import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
 import { groupPeople, type Person } from "./people";
@@ -25,10 +26,7 @@ export function FriendsScreen({ params }: ScreenProps) {
   if (status.data.id || friends.data.length > 0)
     return <People status={status.data} friends={friends.data} params={params} />;
   return (
-    <section className="detail-pane" aria-label={t("Friends")}>
-      <header className="pane-header outer">
-        <h1>{t("Friends")}</h1>
-      </header>
+    <WholePane title={t("Friends")}>
       <Empty title={t("Let a teammate in on a session")}>
         <p>{t("A friend can view one session that you share, message it or answer it, and sees nothing else.")}</p>
         {status.data.problem && <ErrorLine text={status.data.problem} />}
@@ -38,7 +36,7 @@ export function FriendsScreen({ params }: ScreenProps) {
           onClick={() => navigate("settings", { section: "machines" })}
         />
       </Empty>
-    </section>
+    </WholePane>
   );
 }
 

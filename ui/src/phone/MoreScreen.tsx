@@ -8,6 +8,7 @@ import { Button } from "../components/Button";
 import { DetailBody } from "../components/Detail";
 import { Confirm } from "../components/Dialog";
 import { ErrorLine } from "../components/States";
+import { WholePane } from "../components/WholePane";
 import { t } from "../i18n/t";
 import { TestPush } from "../settings/devices/TestPush";
 import { Control } from "../settings/Setting";
@@ -21,10 +22,7 @@ export function MoreScreen() {
   const leave = () =>
     call("device.leave", {}).catch((error: unknown) => standing.get().status === "unpaired" || toastFailure(error));
   return (
-    <section className="detail-pane" aria-label={t("More")}>
-      <header className="pane-header outer">
-        <h1>{t("More")}</h1>
-      </header>
+    <WholePane title={t("More")}>
       <DetailBody>
         <div className="settings-page">
           <PushSetting />
@@ -58,7 +56,7 @@ export function MoreScreen() {
           {t("To use it again, you need a new code from your computer.")}
         </Confirm>
       )}
-    </section>
+    </WholePane>
   );
 }
 

@@ -9,6 +9,7 @@ import { RowList } from "../components/RowList";
 import { SearchField } from "../components/SearchField";
 import { Empty, ErrorLine, Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
+import { WholePane } from "../components/WholePane";
 import { t } from "../i18n/t";
 import { useKeys } from "../keys/useKeys";
 import { AssetDetail } from "./AssetDetail";
@@ -81,10 +82,7 @@ function Prompts({ library, problems, params }: { library: Library; problems: st
   const problemLines = problems.map((problem) => <ErrorLine key={problem} text={problem} />);
   if (entries.length === 0 && !search) {
     return (
-      <section className="detail-pane" aria-label={t("Prompts")}>
-        <header className="pane-header outer">
-          <h1>{t("Prompts")}</h1>
-        </header>
+      <WholePane title={t("Prompts")}>
         <Empty title={t("No prompts or skills yet")}>
           <p>
             {t("Keep the prompts that you use again, with every version, and give them to your agents as commands.")}
@@ -97,7 +95,7 @@ function Prompts({ library, problems, params }: { library: Library; problems: st
           {problemLines}
         </Empty>
         {dialog}
-      </section>
+      </WholePane>
     );
   }
   return (

@@ -11,6 +11,7 @@ import { RowList } from "../components/RowList";
 import { SearchField } from "../components/SearchField";
 import { Empty, Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
+import { WholePane } from "../components/WholePane";
 import { t } from "../i18n/t";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
@@ -23,10 +24,7 @@ export function RoomsScreen({ params }: ScreenProps) {
   if (!rooms.data) return <Unread read={rooms} what={t("the rooms")} />;
   if (rooms.data.length > 0) return <Rooms rooms={rooms.data} wanted={params.room} />;
   return (
-    <section className="detail-pane" aria-label={t("Rooms")}>
-      <header className="pane-header outer">
-        <h1>{t("Rooms")}</h1>
-      </header>
+    <WholePane title={t("Rooms")}>
       <Empty title={t("No rooms yet")}>
         <p>
           {t("In a room, your agent works something out with someone else’s, and asks you at the edge of your limits.")}
@@ -42,7 +40,7 @@ export function RoomsScreen({ params }: ScreenProps) {
           </div>
         )}
       </Empty>
-    </section>
+    </WholePane>
   );
 }
 

@@ -12,6 +12,7 @@ import { RowList } from "../components/RowList";
 import { SearchField } from "../components/SearchField";
 import { Empty, Unread } from "../components/States";
 import { useSelection } from "../components/useSelection";
+import { WholePane } from "../components/WholePane";
 import { t } from "../i18n/t";
 import { isUnreachable } from "../linking/machines";
 import { Age } from "../text/Age";
@@ -28,15 +29,12 @@ export function SessionsScreen({ params }: ScreenProps) {
   if (!sessions.data) return <Unread read={sessions} what={t("the sessions")} />;
   if (sessions.data.length > 0) return <Sessions sessions={sessions.data} params={params} />;
   return (
-    <section className="detail-pane" aria-label={t("Sessions")}>
-      <header className="pane-header outer">
-        <h1>{t("Sessions")}</h1>
-      </header>
+    <WholePane title={t("Sessions")}>
       <Empty title={t("No sessions yet")}>
         <p>{t("Start a connected agent as you always do, and it appears here.")}</p>
         {!onPhone && <Button label={t("Manage agents")} onClick={() => navigate("settings", { section: "agents" })} />}
       </Empty>
-    </section>
+    </WholePane>
   );
 }
 
