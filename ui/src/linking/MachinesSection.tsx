@@ -12,6 +12,7 @@ import { TextSetting } from "../settings/TextSetting";
 import { AgentText } from "../text/AgentText";
 import { EnterCodeDialog, InviteDialog } from "./LinkDialogs";
 import { presenceOf } from "./machines";
+import { NameSetting } from "./NameSetting";
 
 export function MachinesSection() {
   const settings = useRead("settings.get", {});
@@ -48,13 +49,7 @@ export function MachinesSection() {
 function ThisInbox({ view, status }: { view: SettingsView; status: LinkStatus }) {
   return (
     <Section title={t("This inbox")} note={status.fingerprint}>
-      <TextSetting
-        view={view}
-        name="link.name"
-        label={t("Name")}
-        about={t("What your machines and friends see.")}
-        placeholder={status.name}
-      />
+      <NameSetting view={view} status={status} />
       <NumberSetting
         view={view}
         name="link.port"

@@ -5,8 +5,8 @@ import { DetailBody, DetailHeader, Headline } from "../components/Detail";
 import { Unread } from "../components/States";
 import { plural, t } from "../i18n/t";
 import { Control, SwitchSetting } from "../settings/Setting";
-import { TextSetting } from "../settings/TextSetting";
 import { Code } from "./Code";
+import { NameSetting } from "./NameSetting";
 
 interface Props {
   status: LinkStatus;
@@ -63,13 +63,7 @@ export function YouDetail({ status, nearby, onLook, onCode }: Props) {
                 label={t("Be visible nearby")}
                 about={t("Anyone on a network that you join can see your name, and ask to be your friend.")}
               />
-              <TextSetting
-                view={view}
-                name="link.name"
-                label={t("Name")}
-                about={t("What your machines and friends see.")}
-                placeholder={status.name}
-              />
+              <NameSetting view={view} status={status} />
             </>
           )}
         </div>
