@@ -1,5 +1,6 @@
 import type { InboxView, Notice, RequestRow, Session } from "../api/generated";
-import { matches, subjectName } from "../text/words";
+import { matches } from "../text/search";
+import { subjectName } from "../text/words";
 
 export type Item = { id: string; project: string | null } & (
   | { type: "request"; request: RequestRow; members: RequestRow[] }

@@ -2,7 +2,7 @@
 
 import type { Friend, FriendCode } from "../api/generated";
 import { t } from "../i18n/t";
-import { matches } from "../text/words";
+import { matches } from "../text/search";
 
 export type Person = { id: string } & (
   | { type: "you" }

@@ -3,7 +3,7 @@
 import type { AgentFolder, Asset, PromptSummary, Skill } from "../api/generated";
 import type { Group } from "../components/RowList";
 import { t } from "../i18n/t";
-import { matches } from "../text/words";
+import { matches } from "../text/search";
 import type { Draft, Drafts } from "./drafts";
 
 export type Entry = { id: string; name: string; description: string } & (

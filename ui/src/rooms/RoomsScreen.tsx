@@ -15,7 +15,7 @@ import { WholePane } from "../components/WholePane";
 import { t } from "../i18n/t";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
-import { matches } from "../text/words";
+import { matches } from "../text/search";
 import { RoomView } from "./RoomView";
 import { standingOf } from "./words";
 

@@ -6,7 +6,7 @@ import { Dialog } from "../components/Dialog";
 import { Unread } from "../components/States";
 import { t } from "../i18n/t";
 import { AgentText } from "../text/AgentText";
-import { matches } from "../text/words";
+import { matches } from "../text/search";
 
 const MOST_SHOWN = 50;
 

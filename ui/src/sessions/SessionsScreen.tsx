@@ -17,7 +17,8 @@ import { t } from "../i18n/t";
 import { isUnreachable } from "../linking/machines";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
-import { describeMode, matches, sessionTitle, STATUSES } from "../text/words";
+import { matches } from "../text/search";
+import { describeMode, sessionTitle, STATUSES } from "../text/words";
 import { SessionDetail } from "./SessionDetail";
 import "./sessions.css";
 

@@ -29,14 +29,7 @@ const COUNTS = {
 
 export const counted = (count: number, noun: keyof typeof COUNTS) => COUNTS[noun](count);
 
-/** Every word of the query is somewhere in the fields, in any letter case. */
-export function matches(query: string, fields: (string | null | undefined)[]): boolean {
-  const text = fields.join("\n").toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
-}
+export { matches } from "./search";
 
 /** A UUID is known by its start. Other ids, such as a timestamp with a counter, may differ only at their end. */
 const shortId = (id: string) => /^[\da-f]{8}(?=-[\da-f]{4}-)/i.exec(id)?.[0] ?? id;

@@ -1,7 +1,8 @@
 import type { ActionInfo, Policy, PolicyCell, Surface } from "../../api/generated";
 import { act, toast } from "../../app/toasts";
 import { plural, sentences, t } from "../../i18n/t";
-import { counted, matches } from "../../text/words";
+import { matches } from "../../text/search";
+import { counted } from "../../text/words";
 
 export const POLICIES: Policy[] = ["allow", "ask", "disabled"];
 export const POLICY_NAMES: Record<Policy, string> = { allow: t("Allow"), ask: t("Ask"), disabled: t("Off") };
