@@ -49,9 +49,9 @@ pub const SUPPORTED: Supported = Supported {
         (
             AbilityKind::FollowUp,
             Support::Limited,
-            "Your message arrives as your own words. A Codex started with --no-daemon gets it only in tmux.",
+            "Your message arrives as your own words. With --no-daemon or on Windows, Codex gets it only in tmux.",
         ),
-        (AbilityKind::Stop, Support::Limited, "A Codex started with --no-daemon can be stopped only in tmux."),
+        (AbilityKind::Stop, Support::Limited, "With --no-daemon or on Windows, Codex can be stopped only in tmux."),
         (AbilityKind::Transcript, Support::Yes, ""),
         (
             AbilityKind::Jump,
