@@ -8,13 +8,18 @@ use sayso_model::{Error, ErrorCode, Outcome, Result};
 use serde_json::Value;
 use tauri::AppHandle;
 
-use crate::{link, shortcut, window};
+use crate::{
+    link, shortcut,
+    talk::{Gesture, Talk},
+    window,
+};
 
 /// How long the other app may take to finish starting, or stopping.
 const PATIENCE: Duration = Duration::from_secs(30);
 const PAUSE: Duration = Duration::from_millis(50);
 
 const FOLLOW_LINK: &str = "link.follow";
+const TOGGLE_TALK: &str = "talk.toggle";
 const OPEN_OLDEST: &str = "oldest.open";
 
 /// What a launch is to show.
@@ -22,6 +27,7 @@ pub enum Opening {
     Nothing,
     Window,
     Oldest,
+    Talk,
     Link(String),
 }
 
@@ -68,6 +74,7 @@ async fn ring(home: &Home, opening: &Opening) -> Result<bool> {
         Opening::Nothing => return Ok(true),
         Opening::Window => return Ok(BlockingConnection::open(&corner(home)).is_ok()),
         Opening::Oldest => (OPEN_OLDEST, Value::Null),
+        Opening::Talk => (TOGGLE_TALK, Value::Null),
         Opening::Link(link) => (FOLLOW_LINK, link.as_str().into()),
     };
     match Client::new(corner(home), Origin::default()).invoke(action, args).await {
@@ -96,6 +103,9 @@ async fn let_in(mut connection: Connection, app: AppHandle) -> std::io::Result<(
     connection.send(&FromCore::Accepted).await?;
     let done = if action == OPEN_OLDEST {
         shortcut::open_oldest(&app);
+        Ok(())
+    } else if action == TOGGLE_TALK {
+        Talk::make(&app, Gesture::Toggle);
         Ok(())
     } else {
         link::follow(app, args.as_str().unwrap_or_default().to_owned()).await

@@ -8,8 +8,11 @@ mod bridge;
 mod failure;
 mod instance;
 mod link;
+mod microphone;
+mod overlay;
 mod shell;
 mod shortcut;
+mod talk;
 mod tray;
 mod window;
 mod window_size;
@@ -23,13 +26,14 @@ use sayso_model::{Error, ErrorCode, Result};
 use crate::instance::{Instance, Opening};
 
 const USAGE: &str = "\
-Usage: sayso-desktop [--background | --oldest | LINK]
+Usage: sayso-desktop [--background | --oldest | --talk | LINK]
 
 Opens Sayso's window. If Sayso is running already, it opens that one's window.
 
   LINK          Open sayso://request/ID or sayso://session/KEY
   --background  Start in the tray, without a window
   --oldest      Open the request that has waited longest
+  --talk        Open the microphone, or close it and act on what was said
   --version     Print the version
 
 SAYSO_HOME names the data folder. The `sayso` command does everything else.";
@@ -42,6 +46,7 @@ fn main() -> ExitCode {
     let opening = match arguments.join(" ").as_str() {
         "" => Opening::Window,
         "--oldest" => Opening::Oldest,
+        "--talk" => Opening::Talk,
         "--background" => Opening::Nothing,
         link if arguments.len() == 1 && link::is_link(link) => Opening::Link(link.to_owned()),
         "--version" | "-V" => return print(concat!("sayso-desktop ", env!("CARGO_PKG_VERSION"))),

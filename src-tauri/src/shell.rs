@@ -1,6 +1,6 @@
 //! The life of the running app. It ends with Quit or a signal, never with its window.
 
-use std::process::ExitCode;
+use std::{process::ExitCode, sync::Arc};
 
 use sayso_attention::Reading;
 use sayso_notify::Notifications;
@@ -12,23 +12,34 @@ use tauri::{
 use crate::{
     badge, bridge,
     instance::{self, Instance, Opening},
-    link, shortcut, tray, window,
+    link,
+    microphone::SystemMicrophone,
+    shortcut,
+    talk::{Gesture, Talk},
+    tray, window,
 };
 
 pub fn run(context: Context, instance: Instance, opening: Opening) -> tauri::Result<ExitCode> {
-    let Instance { home, host, doorbell } = instance;
+    let Instance { home, mut host, doorbell } = instance;
     let inbox = host.inbox().clone();
     let app = tauri::Builder::default()
         .manage(inbox.clone())
+        .manage(bridge::Audience::default())
         .manage(window::Windows::new(instance::corner(&home).folder().to_owned()))
-        .invoke_handler(tauri::generate_handler![bridge::invoke, window::take_destination])
+        .invoke_handler(tauri::generate_handler![
+            bridge::invoke,
+            bridge::subscribe,
+            bridge::next_news,
+            window::take_destination
+        ])
         .build(context)?;
 
     let handle = app.handle().clone();
     spawn(exit_on_signal(handle.clone()));
-    spawn(bridge::forward_changes(handle.clone(), inbox.clone()));
+    let is_listening = Talk::install(&handle);
     let doorbell = spawn(instance::answer(doorbell, handle.clone()));
     let (readings, notifications) = block_on(async {
+        host.listen_with(Arc::new(SystemMicrophone));
         let readings = Reading::follow(inbox.clone());
         let open = move |destination| window::open_at(&handle, destination);
         (readings.clone(), Notifications::start(inbox, readings, open))
@@ -39,20 +50,27 @@ pub fn run(context: Context, instance: Instance, opening: Opening) -> tauri::Res
     let mut running = Some((notifications, host));
     let code = app.run_return(move |app, event| match event {
         RunEvent::Ready => {
-            tray::install(app, readings.clone());
+            tray::install(app, readings.clone(), is_listening.clone());
             spawn(badge::follow(app.clone(), readings.clone()));
             spawn(shortcut::follow(app.clone(), readings.clone()));
             match &opening {
                 Opening::Oldest => shortcut::open_oldest(app),
+                Opening::Talk => Talk::make(app, Gesture::Toggle),
                 Opening::Nothing => {}
                 Opening::Window => window::open(app),
                 Opening::Link(link) => follow(app, link),
             }
         }
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
-        RunEvent::ExitRequested { .. } | RunEvent::WindowEvent { event: WindowEvent::CloseRequested { .. }, .. } => {
-            window::take_leave(app)
+        RunEvent::ExitRequested { .. } => window::take_leave(app),
+        RunEvent::WindowEvent { event: WindowEvent::CloseRequested { .. }, label, .. } => {
+            // What showed that the microphone is open goes with the window.
+            Talk::make(app, Gesture::Cancel);
+            if label == window::LABEL {
+                window::take_leave(app);
+            }
         }
+        RunEvent::WindowEvent { event: WindowEvent::Focused(_), .. } => Talk::focus_moved(app),
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         RunEvent::WindowEvent { event: WindowEvent::Destroyed, .. } => drop(spawn(window::return_memory())),
         #[cfg(target_os = "macos")]

@@ -16,6 +16,7 @@ use tauri::{
     menu::{CheckMenuItem, MenuBuilder, MenuItem},
     tray::{MouseButton, MouseButtonState, TrayIcon, TrayIconBuilder, TrayIconEvent},
 };
+use tokio::sync::watch;
 
 use crate::window;
 
@@ -34,9 +35,17 @@ const ICONS: [Image<'static>; 11] = [
     include_image!("icons/tray/more.png"),
 ];
 
+const LISTENING: Image<'static> = include_image!("icons/tray/listening.png");
+
 /// The settings that the menu switches, with their labels.
 const SWITCHES: [(&str, &str); 2] =
     [("triage.paused", "Pause auto-approval"), ("notifications.paused", "Pause notifications")];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sign {
+    Count(usize),
+    Listening,
+}
 
 struct Tray {
     icon: TrayIcon,
@@ -47,10 +56,10 @@ struct Tray {
 }
 
 /// Without a tray Sayso goes on, and launching it again opens the window.
-pub fn install(app: &AppHandle, readings: Readings) {
+pub fn install(app: &AppHandle, readings: Readings, is_listening: watch::Receiver<bool>) {
     // On Linux the tray library is loaded at this point, and a missing one is reported by a panic.
     match panic::catch_unwind(panic::AssertUnwindSafe(|| Tray::build(app))) {
-        Ok(Ok(tray)) => drop(tauri::async_runtime::spawn(tray.follow(readings))),
+        Ok(Ok(tray)) => drop(tauri::async_runtime::spawn(tray.follow(readings, is_listening))),
         Ok(Err(error)) => tracing::warn!(%error, "there is no tray icon"),
         Err(_) => {
             tracing::warn!("there is no tray icon: its library is missing");
@@ -61,7 +70,7 @@ pub fn install(app: &AppHandle, readings: Readings) {
 
 impl Tray {
     fn build(app: &AppHandle) -> tauri::Result<Self> {
-        let status = MenuItem::new(app, describe(0), false, None::<&str>)?;
+        let status = MenuItem::new(app, describe(Sign::Count(0)), false, None::<&str>)?;
         let open = MenuItem::with_id(app, "open", say("Open Sayso"), true, None::<&str>)?;
         let quit = MenuItem::with_id(app, "quit", say("Quit"), true, None::<&str>)?;
         let mut menu = MenuBuilder::new(app).item(&status).item(&open).separator();
@@ -97,16 +106,22 @@ impl Tray {
         Ok(Self { icon, status, open, switches, quit })
     }
 
-    async fn follow(self, mut readings: Readings) {
-        let (mut shown, mut spoken) = (0, None);
+    async fn follow(self, mut readings: Readings, mut is_listening: watch::Receiver<bool>) {
+        let (mut shown, mut spoken) = (Sign::Count(0), None);
         readings.mark_changed();
-        while readings.changed().await.is_ok() {
+        loop {
+            tokio::select! {
+                Ok(()) = readings.changed() => {}
+                Ok(()) = is_listening.changed() => {}
+                else => return,
+            }
             let Some(reading) = readings.borrow_and_update().clone() else { continue };
             if spoken != Some(language::tag()) && self.show_labels(shown).is_ok() {
                 spoken = Some(language::tag());
             }
-            if reading.count() != shown && self.show_count(reading.count()).is_ok() {
-                shown = reading.count();
+            let now = if *is_listening.borrow_and_update() { Sign::Listening } else { Sign::Count(reading.count()) };
+            if now != shown && self.show(now).is_ok() {
+                shown = now;
             }
             for switch in &self.switches {
                 show_setting(switch, &reading.settings);
@@ -114,17 +129,17 @@ impl Tray {
         }
     }
 
-    fn show_labels(&self, count: usize) -> tauri::Result<()> {
-        self.status.set_text(describe(count))?;
+    fn show_labels(&self, sign: Sign) -> tauri::Result<()> {
+        self.status.set_text(describe(sign))?;
         self.open.set_text(say("Open Sayso"))?;
         self.quit.set_text(say("Quit"))?;
         self.switches.iter().zip(SWITCHES).try_for_each(|(switch, (_, label))| switch.set_text(say(label)))
     }
 
-    fn show_count(&self, count: usize) -> tauri::Result<()> {
-        self.status.set_text(describe(count))?;
-        self.icon.set_tooltip(Some(format!("Sayso: {}", describe(count).to_lowercase())))?;
-        self.icon.set_icon(Some(icon_for(count)))
+    fn show(&self, sign: Sign) -> tauri::Result<()> {
+        self.status.set_text(describe(sign))?;
+        self.icon.set_tooltip(Some(format!("Sayso: {}", describe(sign).to_lowercase())))?;
+        self.icon.set_icon(Some(if let Sign::Count(count) = sign { icon_for(count) } else { LISTENING }))
     }
 }
 
@@ -149,10 +164,11 @@ fn show_setting(switch: &CheckMenuItem<Wry>, settings: &Settings) {
     let _ = switch.set_checked(settings.get(switch.id().as_ref()).is_ok_and(|value| value == true));
 }
 
-fn describe(count: usize) -> String {
-    match count {
-        0 => say("Nothing needs you").to_owned(),
-        1 => say("1 thing needs you").to_owned(),
-        _ => say_with("{n} things need you", &[("n", &count.to_string())]),
+fn describe(sign: Sign) -> String {
+    match sign {
+        Sign::Listening => say("The microphone is open").to_owned(),
+        Sign::Count(0) => say("Nothing needs you").to_owned(),
+        Sign::Count(1) => say("1 thing needs you").to_owned(),
+        Sign::Count(count) => say_with("{n} things need you", &[("n", &count.to_string())]),
     }
 }

@@ -1,25 +1,23 @@
-//! The one window. Closing destroys it, which frees its memory.
+//! The main window. Closing destroys it, which frees its memory.
 //!
 //! Invariant: it opens or takes focus only when the person asks, and never shows a page that is not the app's.
 
-use std::{
-    path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::{path::PathBuf, sync::Mutex};
 
 use sayso_attention::{banner::Destination, language};
+use sayso_model::lock;
 use tauri::{
-    AppHandle, Emitter, Manager, State, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder,
-    utils::config::FrontendDist, webview::NewWindowResponse,
+    AppHandle, Manager, State, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Wry, utils::config::FrontendDist,
+    webview::NewWindowResponse,
 };
 
-use crate::window_size::Size;
+use crate::{bridge::Audience, window_size::Size};
 
-const LABEL: &str = "main";
+pub const LABEL: &str = "main";
 
 pub struct Windows {
     data_folder: PathBuf,
-    /// Kept until the page takes it, since a page that is still loading hears no events.
+    /// Kept until the page takes it, since a page that is still loading hears no news.
     destination: Mutex<Option<Destination>>,
     opening: Mutex<()>,
 }
@@ -41,6 +39,7 @@ pub fn current(app: &AppHandle) -> Option<WebviewWindow> {
 
 /// Call it before the window closes, or the app ends.
 pub fn take_leave(app: &AppHandle) {
+    app.state::<Audience>().dismiss(LABEL);
     let Some(window) = current(app) else { return };
     #[cfg(not(target_os = "linux"))]
     crate::badge::clear(&window);
@@ -61,15 +60,13 @@ pub async fn return_memory() {
     };
 }
 
-pub fn is_open(app: &AppHandle) -> bool {
-    current(app).is_some()
+pub fn has_focus(app: &AppHandle) -> bool {
+    current(app).is_some_and(|window| window.is_focused().unwrap_or(false))
 }
 
 pub fn open_at(app: &AppHandle, destination: Destination) {
     *lock(&app.state::<Windows>().destination) = Some(destination);
-    if let Err(error) = app.emit("navigate", ()) {
-        tracing::warn!(%error, "could not tell the window where to go");
-    }
+    app.state::<Audience>().tell_to_navigate(LABEL);
     open(app);
 }
 
@@ -90,22 +87,28 @@ fn raise_or_create(app: &AppHandle) -> tauri::Result<()> {
         window.unminimize()?;
         return window.set_focus();
     }
-    let (served_at, size) = (server(app), Size::load(&windows.data_folder));
-    WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+    let size = Size::load(&windows.data_folder);
+    with_the_page(app, LABEL)
         .title("Sayso")
         .inner_size(size.width, size.height)
         .maximized(size.maximized)
         .min_inner_size(Size::SMALLEST.0, Size::SMALLEST.1)
         .zoom_hotkeys_enabled(true)
         .prevent_overflow()
-        .data_directory(windows.data_folder.join("webview"))
-        .initialization_script(format!("window.saysoSystemLanguage = '{}';", language::system_tag()))
-        .on_navigation(move |url| is_the_app(url, served_at.as_ref()))
-        .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()?;
     #[cfg(not(target_os = "linux"))]
     current(app).iter().for_each(crate::badge::show);
     Ok(())
+}
+
+/// A window that shows the app's page, and can be led to no other.
+pub fn with_the_page<'a>(app: &'a AppHandle, label: &str) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
+    let served_at = server(app);
+    WebviewWindowBuilder::new(app, label, WebviewUrl::default())
+        .data_directory(app.state::<Windows>().data_folder.join("webview"))
+        .initialization_script(format!("window.saysoSystemLanguage = '{}';", language::system_tag()))
+        .on_navigation(move |url| is_the_app(url, served_at.as_ref()))
+        .on_new_window(|_, _| NewWindowResponse::Deny)
 }
 
 /// During development a server has the page; otherwise it is built in.
@@ -124,8 +127,4 @@ fn is_the_app(url: &Url, server: Option<&Url>) -> bool {
         Some(server) => url.origin() == server.origin(),
         None => (url.scheme(), url.host_str()) == built_in && url.port().is_none(),
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

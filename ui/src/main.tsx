@@ -18,6 +18,6 @@ async function chosenLanguage() {
 
 void chosenLanguage().then(async (chosen) => {
   setLanguage(resolveLanguage(chosen));
-  const { start } = await import("./app/start");
+  const { start } = await ("saysoOverlay" in window ? import("./voice/overlay") : import("./app/start"));
   await start();
 });

@@ -2,6 +2,7 @@
 
 mod linking;
 mod relay;
+mod voice;
 
 use std::path::PathBuf;
 
@@ -9,6 +10,7 @@ use clap::{Args, Parser, Subcommand};
 pub use linking::{FriendsCommand, MachinesCommand, Share};
 pub use relay::Relay;
 use sayso_model::{ExportFormat, Kind, Policy, Profile, Reach, Risk, Scope, State, Surface};
+pub use voice::VoiceCommand;
 
 const AFTER_HELP: &str = "\
 Example:
@@ -221,6 +223,9 @@ pub enum Command {
     /// Set up the optional model judge
     #[command(subcommand, after_help = "Example:\n  sayso judge test")]
     Judge(JudgeCommand),
+    /// Try spoken answers, and get the model that hears them
+    #[command(subcommand, after_help = "Example:\n  sayso voice try allow.wav")]
+    Voice(VoiceCommand),
     /// Serve the enabled actions as MCP tools, on stdio
     #[command(after_help = "Example:\n  claude mcp add sayso -- sayso mcp")]
     Mcp,
@@ -236,7 +241,7 @@ pub enum Command {
     /// Remove Sayso from every agent's configuration, and its keys from the keyring
     #[command(after_help = "Example:\n  sayso uninstall --purge")]
     Uninstall {
-        /// Also delete the history, settings, logs and the file of secrets
+        /// Also delete the history, settings, logs, speech models and the file of secrets
         #[arg(long)]
         purge: bool,
         /// Do not ask first

@@ -29,6 +29,7 @@ use sayso_inbox::{Config, Inbox, ManagedFiles, Registry};
 use sayso_ipc::{Home, Listener};
 use sayso_model::{Error, Result};
 use sayso_store::Store;
+use sayso_voice::{Microphone, Voice};
 pub use signals::exit_signal;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
@@ -59,6 +60,7 @@ pub struct Host {
     server: JoinHandle<()>,
     linking: JoinHandle<()>,
     desk: Arc<Desk>,
+    voice: Arc<Voice>,
     upkeep: JoinSet<()>,
     stop_serving: CancellationToken,
     app_wants_it: CancellationToken,
@@ -93,7 +95,7 @@ impl Host {
         let stop_serving = CancellationToken::new();
         let server = tokio::spawn(server::serve(Listener::bind(home)?, inbox.clone(), stop_serving.clone()));
         tracing::info!(version = env!("CARGO_PKG_VERSION"), role = ?options.role, "started");
-        let Features { phone, link, rooms, desk, app_wants_it, .. } = features;
+        let Features { phone, link, rooms, voice, desk, app_wants_it, .. } = features;
         let linking = sayso_link::Service { link, inbox: inbox.clone(), store: store.clone() };
         let linking = tokio::spawn(linking.run(stop_serving.clone()));
         let mut upkeep = JoinSet::new();
@@ -101,7 +103,7 @@ impl Host {
         upkeep.spawn(sayso_phone::Service::start(phone, inbox.clone(), store).await.run());
         upkeep.spawn(upkeep::hooks::follow(inbox.clone(), options.clone()));
         upkeep.spawn(upkeep::updates::follow(inbox.clone()));
-        Ok(Self { inbox, server, linking, desk, upkeep, stop_serving, app_wants_it, _ownership: ownership })
+        Ok(Self { inbox, server, linking, desk, voice, upkeep, stop_serving, app_wants_it, _ownership: ownership })
     }
 
     pub fn inbox(&self) -> &Inbox {
@@ -111,6 +113,11 @@ impl Host {
     /// The app calls this once, so that `notification.test` reaches its notifications.
     pub fn test_notifications_with(&self, tester: NotificationTester) {
         let _ = self.desk.tester.set(tester);
+    }
+
+    /// The app calls this once, in a tokio runtime, so that `voice.talk` has something to listen with.
+    pub fn listen_with(&mut self, microphone: Arc<dyn Microphone>) {
+        self.upkeep.spawn(self.voice.converse(self.inbox.clone(), microphone));
     }
 
     /// Resolves when a desktop app asks this core to stop, so that it can take over.

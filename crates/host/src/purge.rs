@@ -1,9 +1,11 @@
 //! `sayso uninstall --purge`.
 
-use std::{fs, io};
+use std::{fs, io, path::Path};
 
 use sayso_inbox::USER_RULES;
 use sayso_ipc::Home;
+use sayso_model::speech::MODEL_FILES;
+use sayso_voice::MODELS_FOLDER;
 
 use crate::{Launcher, Wanted};
 
@@ -22,6 +24,7 @@ pub fn delete_data(home: &Home) -> io::Result<()> {
     if webview.is_dir() {
         fs::remove_dir_all(webview)?;
     }
+    delete_models(&data.join(MODELS_FOLDER))?;
     let folders = [home.logs(), data.join("backups"), data.join("desktop"), data.join(Wanted::FOLDER), data.to_owned()];
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
         for entry in fs::read_dir(folder)? {
@@ -33,4 +36,17 @@ pub fn delete_data(home: &Home) -> io::Result<()> {
         let _holds_other_files = fs::remove_dir(folder);
     }
     launcher_removed
+}
+
+fn delete_models(models: &Path) -> io::Result<()> {
+    for model in fs::read_dir(models).into_iter().flatten() {
+        let model = model?;
+        if model.file_name().to_string_lossy().contains("--") && model.file_type()?.is_dir() {
+            let files = MODEL_FILES.iter().flat_map(|name| [name.to_string(), format!("{name}.part")]);
+            files.map(|name| model.path().join(name)).filter(|file| file.is_file()).try_for_each(fs::remove_file)?;
+            let _holds_other_files = fs::remove_dir(model.path());
+        }
+    }
+    let _holds_other_files = fs::remove_dir(models);
+    Ok(())
 }

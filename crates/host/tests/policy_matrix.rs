@@ -131,6 +131,8 @@ fn arguments(action: &ActionInfo, things: &Value) -> Value {
         "room.create" | "room.probe_limits" => json!({ "relay": things["relay"] }),
         "room.lint" => json!({ "text": "Hello" }),
         "policy.set" => json!({ "policy": "allow" }),
+        "voice.talk" => json!({ "held": true }),
+        "voice.model.download" => json!({ "running": false }),
         "autostart.set" => json!({ "enabled": false }),
         _ => json!({}),
     };

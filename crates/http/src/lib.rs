@@ -1,4 +1,4 @@
-//! One request, with no redirects and a bounded reply.
+//! One request, with no redirects and a reply that is bounded or streamed.
 
 use std::{
     net::{Ipv4Addr, Ipv6Addr},
@@ -25,7 +25,40 @@ pub struct Reply {
     pub body: Vec<u8>,
 }
 
+/// A reply that is too large to hold, piece by piece.
+pub struct Download {
+    response: reqwest::Response,
+}
+
+impl Download {
+    pub fn status(&self) -> StatusCode {
+        self.response.status()
+    }
+
+    pub fn headers(&self) -> &HeaderMap {
+        self.response.headers()
+    }
+
+    pub fn length(&self) -> Option<u64> {
+        self.response.content_length()
+    }
+
+    pub async fn next_chunk(&mut self) -> Result<Option<impl AsRef<[u8]> + use<>>> {
+        let chunk = self.response.chunk().await;
+        chunk.map_err(|error| failed("Lost the connection to", self.response.url(), error))
+    }
+}
+
 impl Http {
+    /// From the byte `from` on, if the server answers 206.
+    pub async fn download(&self, url: &Url, from: u64) -> Result<Download> {
+        self.begin(url, |client| match from {
+            0 => client.get(url.clone()),
+            _ => client.get(url.clone()).header("range", format!("bytes={from}-")),
+        })
+        .await
+    }
+
     pub async fn post(&self, url: &Url, headers: HeaderMap, body: String) -> Result<(StatusCode, Vec<u8>)> {
         self.submit(Method::POST, url, headers, body.into()).await.map(|reply| (reply.status, reply.body))
     }
@@ -49,27 +82,27 @@ impl Http {
         self.send(url, longest_reply, |client| client.request(method, url.clone()).headers(headers).body(body)).await
     }
 
-    /// No error quotes more of the URL than its origin, since the rest may hold a secret.
     async fn send(
         &self,
         url: &Url,
         longest_reply: usize,
         request: impl FnOnce(Client) -> RequestBuilder,
     ) -> Result<Reply> {
-        let failed = |what: &str, error: reqwest::Error| {
-            Error::unavailable(format!("{what} {}: {}", origin_of(url), root_cause(&error.without_url())))
-        };
-        let client = self.client(url).map_err(|error| failed("Cannot set up a connection to", error))?;
-        let sending = request(client).send();
-        let mut response = sending.await.map_err(|error| failed("Cannot reach", error))?;
+        let mut download = self.begin(url, request).await?;
         let mut reply = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|error| failed("Lost the connection to", error))? {
-            if reply.len() + chunk.len() > longest_reply {
+        while let Some(chunk) = download.next_chunk().await? {
+            if reply.len() + chunk.as_ref().len() > longest_reply {
                 return Err(Error::failed(format!("Its reply is longer than {} KiB", longest_reply / 1024)));
             }
-            reply.extend_from_slice(&chunk);
+            reply.extend_from_slice(chunk.as_ref());
         }
-        Ok(Reply { status: response.status(), headers: std::mem::take(response.headers_mut()), body: reply })
+        Ok(Reply { status: download.status(), headers: std::mem::take(download.response.headers_mut()), body: reply })
+    }
+
+    async fn begin(&self, url: &Url, request: impl FnOnce(Client) -> RequestBuilder) -> Result<Download> {
+        let client = self.client(url).map_err(|error| failed("Cannot set up a connection to", url, error))?;
+        let sending = request(client).send();
+        Ok(Download { response: sending.await.map_err(|error| failed("Cannot reach", url, error))? })
     }
 
     fn client(&self, url: &Url) -> reqwest::Result<Client> {
@@ -112,6 +145,11 @@ fn build(url: &Url) -> reqwest::Result<Client> {
         }
     }
     builder.build()
+}
+
+/// No error quotes more of the URL than its origin, since the rest may hold a secret.
+fn failed(what: &str, url: &Url, error: reqwest::Error) -> Error {
+    Error::unavailable(format!("{what} {}: {}", origin_of(url), root_cause(&error.without_url())))
 }
 
 fn origin_of(url: &Url) -> String {

@@ -1,6 +1,6 @@
 //! Tells subscribers what to read again. Publish only after the commit: stored before told.
 
-use sayso_model::{Caller, Change, Topic};
+use sayso_model::{Caller, Change, Surface, Topic};
 use tokio::sync::broadcast;
 
 use crate::Inbox;
@@ -56,8 +56,11 @@ impl Changes {
     }
 
     fn is_in_scope(&self, change: &Change) -> bool {
-        matches!(change.topic, Topic::Policies | Topic::Prompts)
-            || self.caller.sees_session(change.session_key.as_deref())
+        match change.topic {
+            Topic::Policies | Topic::Prompts => true,
+            Topic::Voice => self.caller.surface == Surface::App,
+            _ => self.caller.sees_session(change.session_key.as_deref()),
+        }
     }
 }
 

@@ -17,6 +17,7 @@ keywords!(Topic {
     /// Machines, friends and shares.
     Links = "links",
     Rooms = "rooms",
+    Voice = "voice",
     /// The subscriber fell behind and should read everything again.
     All = "all",
 });

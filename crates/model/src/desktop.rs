@@ -10,6 +10,8 @@ pub struct DesktopStatus {
     pub start_at_login: bool,
     /// Why the shortcut does nothing.
     pub shortcut_problem: Option<String>,
+    /// Why the shortcut for talking does nothing.
+    pub talk_shortcut_problem: Option<String>,
     /// Why no notification can be shown.
     pub notification_problem: Option<String>,
     /// Why the release feed could not be read, the last time.

@@ -25,6 +25,7 @@ mod response;
 mod room;
 mod session;
 mod settings;
+pub mod speech;
 mod subject;
 mod terminal;
 pub mod text;

@@ -3,8 +3,8 @@ use serde_json::{Map, Value};
 use ts_rs::TS;
 
 use crate::{
-    Error, FullPath, ListenAddress, NtfyTopic, Profile, QuietHours, Relay, Result, Shortcut, SiteUrl, Timestamp,
-    keyword::keywords,
+    Error, FullPath, ListenAddress, NtfyTopic, Profile, QuietHours, Relay, Result, Shortcut, ShortcutKey, SiteUrl,
+    Timestamp, keyword::keywords,
 };
 
 keywords!(Theme { System = "system", Light = "light", Dark = "dark" });
@@ -153,6 +153,17 @@ pub struct Settings {
     #[serde(rename = "rooms.clawroom_folder")]
     #[ts(type = "string | null")]
     pub clawroom_folder: Option<FullPath>,
+    /// A Whisper model's name on Hugging Face, or the full path of its folder.
+    #[serde(rename = "voice.model")]
+    pub voice_model: String,
+    /// After this long without a word, the conversation ends, and so does the model's process.
+    #[serde(rename = "voice.idle_secs")]
+    #[ts(type = "number")]
+    pub voice_idle_secs: std::num::NonZeroU16,
+    /// The microphone is open while it is held, in any program.
+    #[serde(rename = "shortcut.talk")]
+    #[ts(type = "string | null")]
+    pub talk_shortcut: Option<Shortcut>,
     #[serde(rename = "first_run.done")]
     pub first_run_done: bool,
 }
@@ -202,6 +213,9 @@ impl Default for Settings {
             room_wake_command: String::new(),
             watch_clawroom: false,
             clawroom_folder: None,
+            voice_model: "openai/whisper-base".to_owned(),
+            voice_idle_secs: const { std::num::NonZeroU16::new(90).unwrap() },
+            talk_shortcut: Some(Shortcut { key: ShortcutKey::Character(' '), ..Shortcut::USUAL }),
             first_run_done: false,
         }
     }

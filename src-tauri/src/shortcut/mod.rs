@@ -1,4 +1,4 @@
-//! The shortcut that opens the oldest waiting request, from any program.
+//! The shortcuts that work in any program.
 
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "system.rs")]
@@ -10,34 +10,66 @@ use sayso_model::{Caller, InboxView, Shortcut};
 use serde_json::json;
 use tauri::{AppHandle, Manager};
 
-use crate::window;
+use crate::{
+    talk::{Gesture, Talk},
+    window,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Oldest,
+    Talk,
+}
 
 enum Refusal {
     Taken,
     Unsupported(String),
 }
 
-/// Keeps the shortcut as the setting says, and reports why it cannot.
-pub async fn follow(app: AppHandle, mut readings: Readings) {
-    let (mut keys, mut wanted) = (system::Keys::default(), None);
-    readings.mark_changed();
-    while readings.changed().await.is_ok() {
-        let now = readings.borrow_and_update().as_ref().and_then(|reading| reading.settings.shortcut);
-        if std::mem::replace(&mut wanted, now) == now {
-            continue;
+impl Purpose {
+    fn serve(self, app: &AppHandle, is_down: bool) {
+        match self {
+            Self::Oldest if is_down => open_oldest(app),
+            Self::Oldest => {}
+            Self::Talk => Talk::make(app, Gesture::Hold(is_down)),
         }
-        let problem = keys.hold_only(&app, now).await.err().zip(now).map(|(refusal, keys)| explain(refusal, keys));
-        let args = json!({ "report": { "about": "shortcut", "problem": problem } });
-        let _ = app.state::<Inbox>().invoke(&Caller::app(), "desktop.report", args).await;
+    }
+
+    fn explain(self, refusal: Refusal, shortcut: Shortcut) -> String {
+        let flag = if self == Self::Talk { "--talk" } else { "--oldest" };
+        match refusal {
+            Refusal::Taken => format!("Another program has taken {shortcut}. Choose other keys"),
+            Refusal::Unsupported(cause) => format!(
+                "Sayso cannot have a shortcut here: {cause}. Bind `sayso-desktop {flag}` in your desktop's keyboard settings"
+            ),
+        }
     }
 }
 
-fn explain(refusal: Refusal, shortcut: Shortcut) -> String {
-    match refusal {
-        Refusal::Taken => format!("Another program has taken {shortcut}. Choose other keys"),
-        Refusal::Unsupported(cause) => format!(
-            "Sayso cannot have a shortcut here: {cause}. Bind `sayso-desktop --oldest` in your desktop's keyboard settings"
-        ),
+/// Keeps the shortcuts as the settings say, and reports why it cannot.
+pub async fn follow(app: AppHandle, mut readings: Readings) {
+    let (mut keys, mut before) = (system::Keys::default(), None);
+    readings.mark_changed();
+    while readings.changed().await.is_ok() {
+        let settings =
+            readings.borrow_and_update().as_ref().map(|now| [now.settings.shortcut, now.settings.talk_shortcut]);
+        let Some([oldest, talk]) = settings.filter(|_| std::mem::replace(&mut before, settings) != settings) else {
+            continue;
+        };
+        keys.release_all(&app).await;
+        for (purpose, about, shortcut) in
+            [(Purpose::Oldest, "shortcut", oldest), (Purpose::Talk, "talk_shortcut", talk)]
+        {
+            let problem = match shortcut {
+                Some(both) if purpose == Purpose::Talk && shortcut == oldest => {
+                    Some(format!("{both} opens the oldest request. Choose other keys"))
+                }
+                Some(wanted) => keys.hold(&app, purpose, wanted).await.err().map(|why| purpose.explain(why, wanted)),
+                None => None,
+            };
+            let args = json!({ "report": { "about": about, "problem": problem } });
+            let _ = app.state::<Inbox>().invoke(&Caller::app(), "desktop.report", args).await;
+        }
     }
 }
 

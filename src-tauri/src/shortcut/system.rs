@@ -1,16 +1,18 @@
 //! The hot keys of macOS and Windows, which belong to the main thread.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, sync::Mutex};
 
 use global_hotkey::{Error, GlobalHotKeyEvent, GlobalHotKeyManager, HotKeyState, hotkey::HotKey};
-use sayso_model::Shortcut;
+use sayso_model::{Shortcut, lock};
 use tauri::AppHandle;
 
-use super::{Refusal, open_oldest};
+use super::{Purpose, Refusal};
 
 thread_local! {
-    static HELD: RefCell<Option<(GlobalHotKeyManager, HotKey)>> = const { RefCell::new(None) };
+    static MANAGER: RefCell<Option<GlobalHotKeyManager>> = const { RefCell::new(None) };
 }
+
+static HELD: Mutex<Vec<(HotKey, Purpose)>> = Mutex::new(Vec::new());
 
 #[derive(Default)]
 pub struct Keys {
@@ -18,34 +20,50 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub(super) async fn hold_only(&mut self, app: &AppHandle, shortcut: Option<Shortcut>) -> Result<(), Refusal> {
+    pub(super) async fn release_all(&mut self, app: &AppHandle) {
+        let _ = on_the_main_thread(app, |manager| {
+            let held = std::mem::take(&mut *lock(&HELD));
+            held.into_iter().for_each(|(keys, _)| drop(manager.unregister(keys)));
+            Ok(())
+        })
+        .await;
+    }
+
+    pub(super) async fn hold(&mut self, app: &AppHandle, purpose: Purpose, shortcut: Shortcut) -> Result<(), Refusal> {
         if !std::mem::replace(&mut self.is_listening, true) {
             let app = app.clone();
             GlobalHotKeyEvent::set_event_handler(Some(move |event: GlobalHotKeyEvent| {
-                if event.state() == HotKeyState::Pressed {
-                    open_oldest(&app);
+                let pressed = lock(&HELD).iter().find(|(keys, _)| keys.id() == event.id()).copied();
+                if let Some((_, purpose)) = pressed {
+                    purpose.serve(&app, event.state() == HotKeyState::Pressed);
                 }
             }));
         }
-        let (sender, outcome) = tokio::sync::oneshot::channel();
-        app.run_on_main_thread(move || drop(sender.send(replace(shortcut)))).map_err(unsupported)?;
-        outcome.await.map_err(unsupported)?
+        let keys: HotKey = shortcut.to_string().parse().map_err(unsupported)?;
+        on_the_main_thread(app, move |manager| match manager.register(keys) {
+            Ok(()) => {
+                lock(&HELD).push((keys, purpose));
+                Ok(())
+            }
+            Err(Error::AlreadyRegistered(_)) => Err(Refusal::Taken),
+            Err(other) => Err(unsupported(other)),
+        })
+        .await
     }
 }
 
-fn replace(shortcut: Option<Shortcut>) -> Result<(), Refusal> {
-    if let Some((manager, keys)) = HELD.take() {
-        let _ = manager.unregister(keys);
-    }
-    let Some(shortcut) = shortcut else { return Ok(()) };
-    let keys: HotKey = shortcut.to_string().parse().map_err(unsupported)?;
-    let manager = GlobalHotKeyManager::new().map_err(unsupported)?;
-    manager.register(keys).map_err(|error| match error {
-        Error::AlreadyRegistered(_) => Refusal::Taken,
-        other => unsupported(other),
-    })?;
-    HELD.set(Some((manager, keys)));
-    Ok(())
+async fn on_the_main_thread(
+    app: &AppHandle,
+    work: impl FnOnce(&GlobalHotKeyManager) -> Result<(), Refusal> + Send + 'static,
+) -> Result<(), Refusal> {
+    let (sender, outcome) = tokio::sync::oneshot::channel();
+    let with_the_manager = move |kept: &mut Option<GlobalHotKeyManager>| match kept {
+        Some(manager) => work(manager),
+        None => work(kept.insert(GlobalHotKeyManager::new().map_err(unsupported)?)),
+    };
+    app.run_on_main_thread(move || drop(sender.send(MANAGER.with_borrow_mut(with_the_manager))))
+        .map_err(unsupported)?;
+    outcome.await.map_err(unsupported)?
 }
 
 fn unsupported(cause: impl ToString) -> Refusal {

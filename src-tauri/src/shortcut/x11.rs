@@ -1,8 +1,11 @@
 //! A key grab on X11. global-hotkey would wake twenty times a second to look for a press; this sleeps until one.
 
-use std::{error::Error, sync::Arc};
+use std::{
+    error::Error,
+    sync::{Arc, Mutex},
+};
 
-use sayso_model::{Shortcut, ShortcutKey};
+use sayso_model::{Shortcut, ShortcutKey, lock};
 use tauri::AppHandle;
 use x11rb::{
     connection::Connection,
@@ -14,7 +17,7 @@ use x11rb::{
     rust_connection::RustConnection,
 };
 
-use super::{Refusal, open_oldest};
+use super::{Purpose, Refusal};
 
 const KEYSYM_F1: u32 = 0xffbe;
 
@@ -24,10 +27,19 @@ pub struct Keys(Option<Arc<Display>>);
 struct Display {
     connection: RustConnection,
     root: u32,
+    /// By key code and modifiers.
+    held: Mutex<Vec<(u8, ModMask, Purpose)>>,
 }
 
 impl Keys {
-    pub(super) async fn hold_only(&mut self, app: &AppHandle, shortcut: Option<Shortcut>) -> Result<(), Refusal> {
+    pub(super) async fn release_all(&mut self, _: &AppHandle) {
+        if let Some(display) = &self.0 {
+            lock(&display.held).clear();
+            let _ = tokio::task::block_in_place(|| display.release());
+        }
+    }
+
+    pub(super) async fn hold(&mut self, app: &AppHandle, purpose: Purpose, shortcut: Shortcut) -> Result<(), Refusal> {
         if std::env::var_os("WAYLAND_DISPLAY").is_some_and(|name| !name.is_empty()) {
             return Err(Refusal::Unsupported("Wayland leaves them to the desktop".to_owned()));
         }
@@ -36,8 +48,7 @@ impl Keys {
                 Some(display) => display,
                 None => self.0.insert(Display::listen(app.clone())?),
             };
-            display.release()?;
-            shortcut.map_or(Ok(()), |shortcut| display.grab(shortcut).inspect_err(|_| drop(display.release())))
+            display.grab(purpose, shortcut)
         });
         outcome.map_err(|error| match error.downcast_ref() {
             Some(ReplyError::X11Error(refused)) if refused.error_kind == ErrorKind::Access => Refusal::Taken,
@@ -49,23 +60,49 @@ impl Keys {
 impl Display {
     fn listen(app: AppHandle) -> Result<Arc<Self>, Box<dyn Error>> {
         let (connection, screen) = RustConnection::connect(None)?;
-        let display = Arc::new(Self { root: connection.setup().roots[screen].root, connection });
+        let display =
+            Arc::new(Self { root: connection.setup().roots[screen].root, connection, held: Mutex::default() });
         let listener = display.clone();
-        std::thread::Builder::new().name("shortcut".to_owned()).spawn(move || {
-            while let Ok(event) = listener.connection.wait_for_event() {
-                if matches!(event, Event::KeyPress(_)) {
-                    open_oldest(&app);
-                }
-            }
-        })?;
+        std::thread::Builder::new().name("shortcut".to_owned()).spawn(move || listener.follow_keys(&app))?;
         Ok(display)
+    }
+
+    fn follow_keys(&self, app: &AppHandle) {
+        let mut down: Option<(u8, Purpose)> = None;
+        while let Ok(event) = self.connection.wait_for_event() {
+            match (event, down) {
+                (Event::KeyPress(press), None) => {
+                    let modifiers = u16::from(press.state)
+                        & u16::from(ModMask::CONTROL | ModMask::M1 | ModMask::SHIFT | ModMask::M4);
+                    let is_pressed =
+                        |held: &&(u8, ModMask, Purpose)| held.0 == press.detail && u16::from(held.1) == modifiers;
+                    down = lock(&self.held).iter().find(is_pressed).map(|(code, _, purpose)| (*code, *purpose));
+                    down.iter().for_each(|(_, purpose)| purpose.serve(app, true));
+                }
+                // A key that is held repeats as releases and presses.
+                (Event::KeyRelease(_), Some((code, purpose))) if !self.is_down(code) => {
+                    down = None;
+                    purpose.serve(app, false);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn is_down(&self, code: u8) -> bool {
+        let state = self.connection.query_keymap().ok().and_then(|asked| asked.reply().ok());
+        state.is_some_and(|state| state.keys[usize::from(code / 8)] & (1 << (code % 8)) != 0)
     }
 
     fn release(&self) -> Result<(), Box<dyn Error>> {
         Ok(self.connection.ungrab_key(Grab::ANY, self.root, ModMask::ANY)?.check()?)
     }
 
-    fn grab(&self, Shortcut { control, alt, shift, logo, key }: Shortcut) -> Result<(), Box<dyn Error>> {
+    fn grab(
+        &self,
+        purpose: Purpose,
+        Shortcut { control, alt, shift, logo, key }: Shortcut,
+    ) -> Result<(), Box<dyn Error>> {
         let held = [(control, ModMask::CONTROL), (alt, ModMask::M1), (shift, ModMask::SHIFT), (logo, ModMask::M4)];
         let held = held.iter().filter(|(is_held, _)| *is_held).fold(ModMask::default(), |all, (_, one)| all | *one);
         let code = self.keycode(key)?;
@@ -75,6 +112,7 @@ impl Display {
                 .grab_key(false, self.root, held | locks, code, GrabMode::ASYNC, GrabMode::ASYNC)?
                 .check()?;
         }
+        lock(&self.held).push((code, held, purpose));
         Ok(())
     }
 

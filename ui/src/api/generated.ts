@@ -212,6 +212,10 @@ export type DesktopStatus = { start_at_login: boolean,
  */
 shortcut_problem: string | null, 
 /**
+ * Why the shortcut for talking does nothing.
+ */
+talk_shortcut_problem: string | null, 
+/**
  * Why no notification can be shown.
  */
 notification_problem: string | null, 
@@ -242,6 +246,8 @@ export type DiffLine = { old: number | null, new: number | null,
  * The line without its newline. Every second part, from the second on, is a changed word.
  */
 parts: Array<string>, };
+
+export type DownloadProgress = { received_mb: number, total_mb: number, };
 
 export type Effect = "reads" | "writes" | "destroys";
 
@@ -832,7 +838,7 @@ export type Remember = { reach: Reach, scope: Scope,
  */
 for_secs?: number, };
 
-export type Report = { "about": "shortcut", "problem": string | null } | { "about": "notifications", "problem": string | null };
+export type Report = { "about": "shortcut", "problem": string | null } | { "about": "talk_shortcut", "problem": string | null } | { "about": "notifications", "problem": string | null };
 
 export type Request = { 
 /**
@@ -1344,7 +1350,19 @@ export type Settings = { "appearance.theme": Theme, "appearance.language": Langu
 /**
  * Without it, where that command keeps them.
  */
-"rooms.clawroom_folder": string | null, "first_run.done": boolean, };
+"rooms.clawroom_folder": string | null, 
+/**
+ * A Whisper model's name on Hugging Face, or the full path of its folder.
+ */
+"voice.model": string, 
+/**
+ * After this long without a word, the conversation ends, and so does the model's process.
+ */
+"voice.idle_secs": number, 
+/**
+ * The microphone is open while it is held, in any program.
+ */
+"shortcut.talk": string | null, "first_run.done": boolean, };
 
 export type SettingsView = { values: Settings, 
 /**
@@ -1394,6 +1412,16 @@ export type SkillFile = { path: string, bytes: number, executable: boolean, };
  */
 export type Span = { start: number, end: number, };
 
+export type SpeechModel = { 
+/**
+ * Its name on Hugging Face, unless it is a folder of the person's own.
+ */
+name: string | null, is_ready: boolean, megabytes: number | null, download: DownloadProgress | null, 
+/**
+ * Why it cannot be used, or why its download failed.
+ */
+problem: string | null, };
+
 export type State = "open" | "approved" | "executed" | "failed" | "rejected" | "canceled";
 
 /**
@@ -1434,7 +1462,7 @@ now: number,
  */
 credential: string | null, } | { "type": "goodbye", error: ApiError, } | { "type": "outcome", id: number, outcome: Outcome, } | { "type": "error", id: number, error: ApiError, } | { "type": "changes", changes: Array<Change>, } | { "type": "pong", now: number, };
 
-export type Topic = "requests" | "sessions" | "notices" | "history" | "grants" | "settings" | "policies" | "agents" | "prompts" | "devices" | "links" | "rooms" | "all";
+export type Topic = "requests" | "sessions" | "notices" | "history" | "grants" | "settings" | "policies" | "agents" | "prompts" | "devices" | "links" | "rooms" | "voice" | "all";
 
 export type TranscriptEntry = { 
 /**
@@ -1453,6 +1481,18 @@ entries: Array<TranscriptEntry>,
 earlier: number | null, };
 
 export type UpdateCheck = { current: string, newer: string | null, };
+
+export type VoicePhase = "idle" | "listening" | "thinking" | "speaking";
+
+export type VoiceStatus = { model: SpeechModel, phase: VoicePhase, heard: string | null, understood: string | null, said: string | null, 
+/**
+ * The request that was read out last, while answers are for it.
+ */
+request_id: string | null, 
+/**
+ * The person's last answer must be given in the window.
+ */
+needs_screen: boolean, problem: string | null, };
 
 /**
  * As the browser's `PushSubscription` gives it.
@@ -1984,6 +2024,18 @@ key?: string,
  * The one in the settings, if left out.
  */
 relay?: string, }; output: null };
+  "voice.status": { input: Record<symbol, never>; output: VoiceStatus };
+  "voice.talk": { input: { 
+/**
+ * True opens the microphone. False closes it, and what was said is acted on.
+ */
+held: boolean, }; output: null };
+  "voice.cancel": { input: Record<symbol, never>; output: null };
+  "voice.model.download": { input: { 
+/**
+ * False pauses it.
+ */
+running: boolean, }; output: null };
   "desktop.status": { input: Record<symbol, never>; output: DesktopStatus };
   "desktop.report": { input: { report: Report, }; output: null };
   "notification.test": { input: Record<symbol, never>; output: null };

@@ -23,6 +23,7 @@ const TOPICS: Record<string, Topic[] | undefined> = {
   friend: ["links"],
   share: ["links"],
   room: ["rooms", "settings"],
+  voice: ["voice", "settings"],
   action: ["policies"],
   policy: ["policies"],
   prompt: ["prompts"],

@@ -9,6 +9,7 @@ import { t } from "../i18n/t";
 import { ScreenKeys, ShortcutList } from "../keys/ShortcutList";
 import { useKeys } from "../keys/useKeys";
 import { SessionDialogs } from "../sessions/SessionDialogs";
+import { VoiceBar } from "../voice/VoiceBar";
 import { useLanguage } from "./language";
 import { navigate, overlay, route } from "./navigation";
 import { Palette } from "./Palette";
@@ -23,6 +24,7 @@ export function App() {
     <QueryClientProvider client={queryClient}>
       <ScreenKeys value={SCREENS}>
         <Shell />
+        {!onPhone && <VoiceBar />}
       </ScreenKeys>
     </QueryClientProvider>
   );

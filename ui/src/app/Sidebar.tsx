@@ -1,6 +1,9 @@
 import { Search } from "lucide-react";
+import { Fragment } from "react";
+import { onPhone } from "../api/place";
 import { useRead } from "../api/reads";
 import { t } from "../i18n/t";
+import { TalkButton } from "../voice/TalkButton";
 import { navigate, overlay } from "./navigation";
 import { SCREENS } from "./screens";
 
@@ -22,11 +25,14 @@ export function Sidebar({ current }: { current: string }) {
         </button>
       </div>
       {SCREENS.filter(({ under }) => !under).map(({ id, label, icon: Icon }) => (
-        <button key={id} className="nav-item" aria-current={id === marked && "page"} onClick={() => navigate(id)}>
-          <Icon />
-          <span className="nav-label">{label}</span>
-          {id === "inbox" && count > 0 && <span className="nav-count">{count}</span>}
-        </button>
+        <Fragment key={id}>
+          {id === "settings" && !onPhone && <TalkButton />}
+          <button className="nav-item" aria-current={id === marked && "page"} onClick={() => navigate(id)}>
+            <Icon />
+            <span className="nav-label">{label}</span>
+            {id === "inbox" && count > 0 && <span className="nav-count">{count}</span>}
+          </button>
+        </Fragment>
       ))}
     </nav>
   );

@@ -97,7 +97,8 @@ const TRANSLATORS: { [Name in ActionName]?: (result: Output<Name>) => void } = {
     );
   },
   "settings.get": (view) => translate(view, "managed_problem"),
-  "desktop.status": (status) => translate(status, "shortcut_problem", "notification_problem", "update_problem"),
+  "desktop.status": (status) =>
+    translate(status, "shortcut_problem", "talk_shortcut_problem", "notification_problem", "update_problem"),
   "history.away": ({ decided, expired, waiting }) => [...decided, ...expired, ...waiting].forEach(row),
   "phone.status": (status) => translate(status, "problem", "ntfy_problem"),
   "device.list": (devices) => translate(devices, "push_problem"),
@@ -111,6 +112,10 @@ const TRANSLATORS: { [Name in ActionName]?: (result: Output<Name>) => void } = {
   "room.get": (room) => {
     translate(room, "problem");
     room.differences = room.differences.map(fromCore);
+  },
+  "voice.status": (status) => {
+    translate(status, "problem");
+    translate(status.model, "problem");
   },
   "cli.link": (linked) => translate(linked, "note"),
   "judge.status": (status) => translate(status, "problem"),

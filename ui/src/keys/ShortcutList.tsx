@@ -30,6 +30,7 @@ const GROUPS: Record<string, [string, string][]> = {
   ],
   [t("Anywhere")]: [
     [t("Commands"), "mod+k"],
+    [t("Hold to talk"), "v"],
     [t("All shortcuts"), "?"],
     [t("Zoom in, out, and back"), "mod+= mod+- mod+0"],
     [t("Close, or leave the field"), "escape"],

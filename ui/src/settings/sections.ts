@@ -5,6 +5,7 @@ import { t } from "../i18n/t";
 import { ShortcutList } from "../keys/ShortcutList";
 import { MachinesSection } from "../linking/MachinesSection";
 import { RoomsSection } from "../rooms/RoomsSection";
+import { VoiceSection } from "../voice/VoiceSection";
 import { ActionsSection } from "./actions/ActionsSection";
 import { Agents } from "./Agents";
 import { Devices } from "./devices/Devices";
@@ -48,6 +49,7 @@ const AT_THE_DESK: [SettingsSection, ...SettingsSection[]] = [
     about: t("What reaches you outside this window."),
     View: Notifications,
   },
+  { id: "voice", label: t("Voice"), about: t("Hear what is waiting, and answer it aloud."), View: VoiceSection },
   { id: "devices", label: t("Devices"), about: t("Answer from a phone when you are away."), View: Devices },
   {
     id: "machines",

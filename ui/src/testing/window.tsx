@@ -58,6 +58,7 @@ export async function openWindowOn(world: World, ...open: RequestDetail[]) {
     if (action === "session.get") return sessions.find(({ key }) => key === session_id) ?? null;
     if (action === "settings.get")
       return { values: { "first_run.done": true, "agents.disabled": [] }, managed: [], home: "/home/user" };
+    if (action === "voice.status") return { phase: "idle", heard: null, said: null, problem: null };
     if (action === "grant.forecast") return { covered: 0, examples: [], denied: [], open: 0 };
     if (action === "request.get") return known.get(id);
     if (action === "session.transcript") return { entries: [], earlier: null };

@@ -29,8 +29,6 @@ const COUNTS = {
 
 export const counted = (count: number, noun: keyof typeof COUNTS) => COUNTS[noun](count);
 
-export { matches } from "./search";
-
 /** A UUID is known by its start. Other ids, such as a timestamp with a counter, may differ only at their end. */
 const shortId = (id: string) => /^[\da-f]{8}(?=-[\da-f]{4}-)/i.exec(id)?.[0] ?? id;
 

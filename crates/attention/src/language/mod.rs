@@ -13,12 +13,12 @@ use std::{
 };
 
 use catalog::{Catalog, Template};
-use sayso_model::{Language, SubjectKind};
+use sayso_model::{Language, SubjectKind, speech::Tongue};
 use serde::de::DeserializeOwned;
 
 type Entries = BTreeMap<String, String>;
 
-const CORE_FILES: [&str; 7] = [
+const CORE_FILES: [&str; 8] = [
     include_str!("../../../../locales/zh-CN/core/actions.json"),
     include_str!("../../../../locales/zh-CN/core/agents.json"),
     include_str!("../../../../locales/zh-CN/core/notices-and-errors.json"),
@@ -26,6 +26,7 @@ const CORE_FILES: [&str; 7] = [
     include_str!("../../../../locales/zh-CN/core/linking.json"),
     include_str!("../../../../locales/zh-CN/core/rooms.json"),
     include_str!("../../../../locales/zh-CN/core/triage.json"),
+    include_str!("../../../../locales/zh-CN/core/voice.json"),
 ];
 
 static CORE: LazyLock<Catalog> = LazyLock::new(|| Catalog::new(CORE_FILES.into_iter().flat_map(parse::<Entries>)));
@@ -39,12 +40,20 @@ static IS_CHINESE: AtomicBool = AtomicBool::new(false);
 
 /// From now on, in this process.
 pub fn speak(language: Language) {
-    let is_chinese = match language {
-        Language::System => system_is_chinese(),
-        Language::English => false,
-        Language::SimplifiedChinese => true,
-    };
-    IS_CHINESE.store(is_chinese, Ordering::Relaxed);
+    IS_CHINESE.store(tongue_for(language) == Tongue::Chinese, Ordering::Relaxed);
+}
+
+pub fn tongue_for(language: Language) -> Tongue {
+    match language {
+        Language::System if system_is_chinese() => Tongue::Chinese,
+        Language::System | Language::English => Tongue::English,
+        Language::SimplifiedChinese => Tongue::Chinese,
+    }
+}
+
+/// The language that is spoken.
+pub fn tongue() -> Tongue {
+    if is_chinese() { Tongue::Chinese } else { Tongue::English }
 }
 
 /// The tag of the language that is spoken.
@@ -57,26 +66,54 @@ pub fn system_tag() -> &'static str {
     tag_for(system_is_chinese())
 }
 
-/// For the words of a notification, the tray or the shell, which are in shell.json.
 pub fn say(english: &str) -> &str {
-    is_chinese().then(|| SHELL.get(english)).flatten().map_or(english, String::as_str)
+    Wording::of(tongue()).say(english)
 }
 
-/// Like `say`, with a value for each `{placeholder}`.
 pub fn say_with(english: &str, values: &[(&str, &str)]) -> String {
-    let value_of = |name: &str| values.iter().find(|(known, _)| *known == name).map_or("", |(_, value)| *value);
-    Template::parse(say(english)).fill(|name| value_of(name).to_owned())
+    Wording::of(tongue()).say_with(english, values)
 }
 
-/// For a field that the core words.
 pub fn from_core(text: &str) -> String {
-    if is_chinese() { CORE.translate(text) } else { text.to_owned() }
+    Wording::of(tongue()).of_core(text)
 }
 
-/// A summary is looked up only among those of its kind. A command, a question and a plan have none, and stay.
 pub fn summary_from_core(kind: SubjectKind, summary: &str) -> String {
-    let catalog = is_chinese().then(|| summaries_of(kind)).flatten();
-    catalog.map_or_else(|| summary.to_owned(), |catalog| catalog.translate(summary))
+    Wording::of(tongue()).summary(kind, summary)
+}
+
+/// One language's words. The functions above use those of the process, and a voice answers in the one that it heard.
+#[derive(Clone, Copy)]
+pub struct Wording {
+    is_chinese: bool,
+}
+
+impl Wording {
+    pub fn of(tongue: Tongue) -> Self {
+        Self { is_chinese: tongue == Tongue::Chinese }
+    }
+
+    /// For the words of a notification, the tray, the shell or the voice, which are in shell.json.
+    pub fn say(self, english: &str) -> &str {
+        self.is_chinese.then(|| SHELL.get(english)).flatten().map_or(english, String::as_str)
+    }
+
+    /// Like `say`, with a value for each `{placeholder}`.
+    pub fn say_with(self, english: &str, values: &[(&str, &str)]) -> String {
+        let value_of = |name: &str| values.iter().find(|(known, _)| *known == name).map_or("", |(_, value)| *value);
+        Template::parse(self.say(english)).fill(|name| value_of(name).to_owned())
+    }
+
+    /// For a field that the core words.
+    pub fn of_core(self, text: &str) -> String {
+        if self.is_chinese { CORE.translate(text) } else { text.to_owned() }
+    }
+
+    /// A summary is looked up only among those of its kind. A command, a question and a plan have none, and stay.
+    pub fn summary(self, kind: SubjectKind, summary: &str) -> String {
+        let catalog = self.is_chinese.then(|| summaries_of(kind)).flatten();
+        catalog.map_or_else(|| summary.to_owned(), |catalog| catalog.translate(summary))
+    }
 }
 
 fn summaries_of(kind: SubjectKind) -> Option<&'static Catalog> {

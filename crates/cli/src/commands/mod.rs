@@ -1,5 +1,5 @@
 //! Each command forwards to an action and prints the result. Only `connect`, `uninstall`, `check`, `doctor`,
-//! `backup`, `restore`, `relay`, `completions` and `man` work without a running inbox.
+//! `backup`, `restore`, `relay`, `completions`, `man` and `voice download` work without a running inbox.
 
 mod actions;
 mod ask;
@@ -21,6 +21,7 @@ mod room;
 mod serve;
 mod terminal;
 mod uninstall;
+mod voice;
 
 use std::process::ExitCode;
 
@@ -112,6 +113,7 @@ async fn dispatch(context: &Context, command: Command) -> Done {
         Command::Policy(command) => preferences::policy(context, command).await,
         Command::Config(command) => preferences::config(context, command).await,
         Command::Judge(command) => judge::run(context, command).await,
+        Command::Voice(command) => voice::run(context, command).await,
         Command::Mcp => mcp::serve(context.home.clone()).await,
     }
 }

@@ -13,6 +13,7 @@ use sayso_link::Link;
 use sayso_phone::Phone;
 use sayso_rooms::Rooms;
 use sayso_secrets::Secrets;
+use sayso_voice::Voice;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -27,6 +28,7 @@ pub(crate) struct Features {
     pub phone: Arc<Phone>,
     pub link: Arc<Link>,
     pub rooms: Arc<Rooms>,
+    pub voice: Arc<Voice>,
     pub desk: Arc<Desk>,
     pub app_wants_it: CancellationToken,
 }
@@ -40,6 +42,7 @@ impl Features {
             phone: Arc::new(Phone::new(secrets.clone())),
             link: Arc::new(Link::new(secrets.clone())),
             rooms: Arc::new(Rooms::new(secrets)),
+            voice: Arc::new(Voice::new(options.home.folder().to_owned(), options.cli.clone())),
             desk: Arc::default(),
             app_wants_it: CancellationToken::new(),
         }
@@ -48,7 +51,7 @@ impl Features {
 
 pub(crate) fn all(
     options: &Options,
-    Features { judge, phone, link, rooms, desk, app_wants_it }: &Features,
+    Features { judge, phone, link, rooms, voice, desk, app_wants_it }: &Features,
 ) -> Vec<Action> {
     let mut actions = Vec::new();
     actions.extend(agents::actions(options));
@@ -58,6 +61,7 @@ pub(crate) fn all(
     actions.extend(sayso_phone::actions(phone));
     actions.extend(sayso_link::actions(link));
     actions.extend(sayso_rooms::actions(rooms));
+    actions.extend(sayso_voice::actions(voice));
     actions.extend(desk::actions(options, desk));
     actions.extend(upkeep::updates::actions(desk));
     actions.push(upkeep::hooks::action(options.clone()));

@@ -36,6 +36,7 @@ struct Switch {
 #[serde(tag = "about", content = "problem", rename_all = "snake_case")]
 enum Report {
     Shortcut(Option<String>),
+    TalkShortcut(Option<String>),
     Notifications(Option<String>),
 }
 
@@ -88,6 +89,7 @@ pub(crate) fn actions(options: &Options, desk: &Arc<Desk>) -> [Action; 5] {
             .run(move |call, input: Reported| {
                 told.change(&call, |status| match input.report {
                     Report::Shortcut(problem) => status.shortcut_problem = problem,
+                    Report::TalkShortcut(problem) => status.talk_shortcut_problem = problem,
                     Report::Notifications(problem) => status.notification_problem = problem,
                 });
                 std::future::ready(Ok(()))

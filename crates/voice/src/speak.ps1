@@ -1,0 +1,6 @@
+param($culture);
+$ErrorActionPreference = 'Stop';
+Add-Type -AssemblyName System.Speech;
+$voice = New-Object System.Speech.Synthesis.SpeechSynthesizer;
+$voice.SelectVoiceByHints('NotSet', 'NotSet', 0, [cultureinfo]$culture);
+$voice.Speak((New-Object IO.StreamReader([Console]::OpenStandardInput(), [Text.Encoding]::UTF8)).ReadToEnd())

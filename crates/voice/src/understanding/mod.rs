@@ -1,0 +1,120 @@
+//! What a text means. Nothing here knows where it came from, or acts on it.
+//!
+//! Invariant: a yes is a whole utterance of known phrases. One unknown word, and so any negation, makes it none.
+
+pub mod decision;
+pub mod options;
+pub mod order;
+mod phrases;
+mod words;
+
+use phrases::{Phrases, SAID, found_in};
+use words::split;
+
+const NEARLY_THE_SAME: f64 = 0.8;
+
+/// It moves about in the conversation, and answers nothing.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Move {
+    Waiting,
+    Skip,
+    Repeat,
+    Details,
+    Back,
+    Cancel,
+    Help,
+}
+
+impl Move {
+    pub fn of(text: &str) -> Option<Self> {
+        let words = split(text);
+        Self::phrases().into_iter().find(|(phrases, _)| phrases.are_all_of(&words)).map(|(_, found)| found)
+    }
+
+    fn phrases() -> [(&'static Phrases, Self); 7] {
+        [
+            (&SAID.waiting, Self::Waiting),
+            (&SAID.skip, Self::Skip),
+            (&SAID.repeat, Self::Repeat),
+            (&SAID.details, Self::Details),
+            (&SAID.back, Self::Back),
+            (&SAID.cancel, Self::Cancel),
+            (&SAID.help, Self::Help),
+        ]
+    }
+}
+
+/// A yes to what was read back. "Allow" is none, since what was read back may be a denial.
+pub fn confirms(text: &str) -> bool {
+    found_in(&split(text), [&SAID.yes, &SAID.send]).is_some_and(|found| found.contains(&true))
+}
+
+pub fn objects(text: &str) -> bool {
+    let words = split(text);
+    SAID.no.are_all_of(&words) || SAID.no.after(SAID.fillers.skip(&words)).is_some()
+}
+
+/// It turns a question down, which a plain "no" does not.
+pub fn declines(text: &str) -> bool {
+    let words = split(text);
+    SAID.terminal.are_all_of(&words) || SAID.declining.after(SAID.fillers.skip(&words)).is_some()
+}
+
+/// It asks or muses, though its words say yes: "Run it?", "对了".
+pub fn is_hedged(text: &str) -> bool {
+    text.contains(['?', '？']) || SAID.hedges.around(&split(text)).is_some()
+}
+
+pub fn sound_alike(one: &str, other: &str) -> bool {
+    words::likeness(&split(one), &split(other)) >= NEARLY_THE_SAME
+}
+
+pub fn count_words(text: &str) -> usize {
+    split(text).len()
+}
+
+/// The move or the no that `text` nearly is. It is never a yes.
+pub fn nearest_harmless(text: &str) -> Option<String> {
+    let words = split(text);
+    let unfilled =
+        (0..=words.len()).find(|at| found_in(&words[*at..], []).is_some()).map_or(&words[..], |at| &words[..at]);
+    let harmless = Move::phrases().map(|(phrases, _)| phrases).into_iter().chain([&SAID.no, &SAID.terminal]);
+    let rated = harmless
+        .flat_map(Phrases::each)
+        .map(|phrase| (words::likeness(phrase, &words).max(words::likeness(phrase, unfilled)), phrase));
+    let (_, nearest) =
+        rated.filter(|(likeness, _)| *likeness >= NEARLY_THE_SAME).max_by(|one, other| one.0.total_cmp(&other.0))?;
+    Some(nearest.iter().map(|word| word.spelling.as_str()).collect::<Vec<_>>().join(" "))
+}
+
+/// Whether an option of this label would give consent.
+pub fn consents(label: &str) -> bool {
+    [&SAID.yes, &SAID.allow, &SAID.send].iter().any(|phrases| phrases.around(&split(label)).is_some())
+}
+
+pub fn has_a_warning(text: &str) -> bool {
+    SAID.warnings.around(&split(text)).is_some()
+}
+
+/// By more than mishearing a word would explain, so that `other` has left something out.
+pub fn is_much_longer(text: &str, other: &str) -> bool {
+    split(text).len() > split(other).len() + 2
+}
+
+/// One short word sounds like many others: "allow" like "hello", "允许" like "运输".
+pub fn is_brief(text: &str) -> bool {
+    let words = split(text);
+    words.len() <= if words.iter().all(|word| word.spelling.is_ascii()) { 1 } else { 2 }
+}
+
+/// Whether `text` is three words or more out of `spoken`.
+pub fn echoes(text: &str, spoken: &str) -> bool {
+    let words = split(text);
+    words.len() >= 3 && split(spoken).windows(words.len()).any(|part| words::likeness(part, &words) > 0.85)
+}
+
+/// Free text, without the "my answer is" that may open it.
+pub fn dictated(text: &str) -> Option<String> {
+    let words = split(text);
+    words::text_from(text, SAID.dictating.after(&words).unwrap_or(&words))
+}
