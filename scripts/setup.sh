@@ -14,6 +14,7 @@ ACTIONLINT_VERSION=1.7.12
 CARGO_DENY_VERSION=0.19.0
 NTFY_VERSION=2.21.0
 IROH_RELAY_VERSION=1.4.1
+PIPER_VERSION=1.8.0
 
 say() { printf '\n==> %s\n' "$*" >&2; }
 
@@ -169,7 +170,7 @@ need_interface() {
 # All that compiling the app takes. The interface is built into the binary, so it comes first.
 need_app_sources() {
   need_rust
-  need_packages libwebkit2gtk-4.1-dev libayatana-appindicator3-1
+  need_packages libwebkit2gtk-4.1-dev libasound2-dev libayatana-appindicator3-1
   need_interface
 }
 
@@ -194,6 +195,31 @@ need_test_network() {
   say "Building iroh-relay $IROH_RELAY_VERSION into $folder"
   env -u CARGO_TARGET_DIR CARGO_PROFILE_DEV_DEBUG=false \
     cargo install iroh-relay --version "=$IROH_RELAY_VERSION" --features server --debug --locked --root "$folder"
+}
+
+# Needs a debug build, whose `sayso` fetches the model. The hub's own cache is left out, so that it has one place.
+need_test_speech() {
+  need_packages flite espeak-ng speech-dispatcher speech-dispatcher-espeak-ng speech-dispatcher-audio-plugins \
+    pulseaudio pulseaudio-utils libasound2-plugins sox
+  SAYSO_HOME=$tools/speech HF_HUB_CACHE=$tools/speech "$target/debug/sayso" voice download "$1" --yes >&2
+}
+
+# Three neural voices, which sound more like people than flite's and espeak-ng's.
+need_piper() {
+  local folder=$tools/piper voice file
+  if [[ ! -e $folder/$PIPER_VERSION ]]; then
+    python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
+    need_packages curl ca-certificates
+    say "Installing piper-tts $PIPER_VERSION and three voices into $folder"
+    python3 -m venv --clear "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check "piper-tts==$PIPER_VERSION"
+    for voice in en_US-ljspeech-medium en_US-john-medium en_GB-cori-high; do
+      for file in "$voice.onnx" "$voice.onnx.json"; do
+        download --output "$folder/$file" "https://huggingface.co/rhasspy/piper-voices/resolve/main/en/${voice//-//}/$file"
+      done
+    done
+    touch "$folder/$PIPER_VERSION"
+  fi
 }
 
 # Every debug build names the same packages and targets: another choice would change the features of the

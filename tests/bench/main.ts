@@ -10,6 +10,7 @@ import type { Case, Figure } from "./measurement";
 import { manyRooms } from "./rooms";
 import { hugeTranscripts } from "./transcript";
 import { appInTheTray } from "./tray";
+import { spokenAnswers } from "./voice";
 import { manyOpenRequests, timeToRow } from "./window";
 
 const CASES: Record<string, Case> = {
@@ -22,6 +23,7 @@ const CASES: Record<string, Case> = {
   tray: appInTheTray,
   linking: manyMachines,
   rooms: manyRooms,
+  voice: spokenAnswers,
 };
 
 const wanted = process.argv.slice(2);
@@ -33,7 +35,7 @@ if (unknown !== undefined) {
 
 function print({ name, value, unit, target, detail }: Figure): void {
   const withUnit = (number: string) => number + (unit.startsWith("×") ? "" : " ") + unit;
-  const measured = withUnit(value.toFixed(unit.startsWith("×") ? 2 : unit === "MiB" ? 1 : 0));
+  const measured = withUnit(value.toFixed(unit.startsWith("×") ? 2 : ["MiB", "%"].includes(unit) ? 1 : 0));
   const met = target === undefined || value <= target;
   const aim = target === undefined ? "none" : withUnit(String(target));
   console.log(`| ${name} | ${measured} | ${aim}${met ? "" : ", **missed**"} | ${detail} |`);

@@ -4,7 +4,7 @@ import type { Sandbox } from "../harness";
 export interface Figure {
   name: string;
   value: number;
-  unit: "× cat" | "×" | "ms" | "MiB" | "ticks" | "wake-ups";
+  unit: "× cat" | "×" | "ms" | "MiB" | "ticks" | "wake-ups" | "%" | "times";
   /** The most that the value may be. Without one, it is only shown. */
   target?: number;
   /** What the value was computed from. */

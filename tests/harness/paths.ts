@@ -22,6 +22,9 @@ export const paths = {
   opencode: join(modules, `opencode-linux-${process.arch}/bin/opencode`),
   testingLibrary: join(modules, "@testing-library/dom/dist/@testing-library/dom.umd.min.js"),
   axe: join(modules, "axe-core/axe.min.js"),
+  /** Where scripts/setup.sh has `sayso` download them. */
+  speechModel: (size: string) => join(target, `tools/speech/models/openai--whisper-${size}`),
+  piper: join(target, "tools/piper"),
   locales: join(repository, "locales"),
   /** Screenshots, and what failed tests leave behind. */
   output: join(target, "e2e"),

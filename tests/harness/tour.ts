@@ -154,6 +154,10 @@ export async function tour(window: Window, inbox: Inbox, language: string, inspe
   await click("OpenAI-compatible");
   await stop("judge", ".secret-field");
   await section("Notifications");
+  await section("Voice");
+  await window.press("v");
+  await stop("voice without a model", ".voice-bar");
+  await click("End the conversation");
   await section("Devices");
   await window.activate("switch", t("Answer from a phone"));
   await stop("phone app", ".text-setting");
