@@ -21,7 +21,7 @@ const PATIENCE: Duration = Duration::from_secs(180);
 /// Dropping it ends the process.
 pub struct Recogniser {
     pub folder: PathBuf,
-    child: Child,
+    child: Box<Child>,
 }
 
 impl Recogniser {
@@ -37,7 +37,7 @@ impl Recogniser {
         let child = command.spawn().map_err(|error| {
             Error::unavailable(format!("Cannot start {}, which runs the speech model: {error}", cli.display()))
         })?;
-        Ok(Self { folder, child })
+        Ok(Self { folder, child: Box::new(child) })
     }
 
     /// It takes the recogniser, so that an exchange that is given up or fails leaves none with half a message in it.

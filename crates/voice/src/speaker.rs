@@ -18,7 +18,7 @@ const SPEECH_DISPATCHER: &str = "spd-say";
 /// Dropping it ends the speech, unless a daemon does the speaking: [`Speech::hush`] ends that too.
 pub struct Speech {
     program: &'static str,
-    child: Child,
+    child: Box<Child>,
     /// No voice is done before this.
     earliest_end: Instant,
 }
@@ -33,7 +33,7 @@ impl Speech {
                     let (input, line) = (child.stdin.take(), format!("{text}\n"));
                     tokio::spawn(async move { input?.write_all(line.as_bytes()).await.ok() });
                     let earliest_end = Instant::now() + SHORTEST_LETTER * text.chars().count() as u32;
-                    return Ok(Self { program, child, earliest_end });
+                    return Ok(Self { program, child: Box::new(child), earliest_end });
                 }
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(error) => return Err(failed(program, &error.to_string())),
