@@ -21,6 +21,6 @@ pub enum VoiceCommand {
         yes: bool,
     },
     /// Hold the model for the app
-    #[command(hide = true)]
+    #[command(hide = true, after_help = "Example:\n  sayso voice worker FOLDER")]
     Worker { folder: PathBuf },
 }
