@@ -1,3 +1,6 @@
+#[path = "../packaging/code_layout.rs"]
+mod code_layout;
+
 use std::{error::Error, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -7,6 +10,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     if !tauri_build::is_dev() && !Path::new("ui/dist/index.html").exists() {
         return Err("The interface is not built. Run: npm --prefix ui ci && npm --prefix ui run build".into());
     }
+    code_layout::arrange()?;
     let attributes = tauri_build::Attributes::new().capabilities_path_pattern("src-tauri/capabilities/*.json");
     Ok(tauri_build::try_build(attributes)?)
 }

@@ -1,7 +1,15 @@
 //! Links `sayso` to start quickly, since its hook runs on every tool call. `docs/performance.md` says at what price.
 
-fn main() {
+#[path = "../../packaging/code_layout.rs"]
+mod code_layout;
+
+fn main() -> std::io::Result<()> {
     println!("cargo:rerun-if-changed=build.rs");
+    start_quickly();
+    code_layout::arrange()
+}
+
+fn start_quickly() {
     let is = |name: &str, wanted: &str| std::env::var(name).is_ok_and(|value| value == wanted);
     // Other targets link by other rules, and were not measured.
     if !is("PROFILE", "release") || !is("TARGET", "x86_64-unknown-linux-gnu") {
