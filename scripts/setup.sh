@@ -201,7 +201,9 @@ need_test_network() {
 need_test_speech() {
   need_packages flite espeak-ng speech-dispatcher speech-dispatcher-espeak-ng speech-dispatcher-audio-plugins \
     pulseaudio pulseaudio-utils libasound2-plugins sox
-  SAYSO_HOME=$tools/speech HF_HUB_CACHE=$tools/speech "$target/debug/sayso" voice download "$1" --yes >&2
+  local download=(env SAYSO_HOME="$tools/speech" HF_HUB_CACHE="$tools/speech" "$target/debug/sayso" voice download "$1" --yes)
+  # Each try goes on where the last one broke off.
+  "${download[@]}" >&2 || "${download[@]}" >&2 || "${download[@]}" >&2
 }
 
 # Three neural voices, which sound more like people than flite's and espeak-ng's.

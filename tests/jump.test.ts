@@ -1,9 +1,9 @@
 // The jump and Resume, with a real tmux, xterm and window manager.
 
-import { rmSync, symlinkSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { bash, paths } from "./harness";
+import { bash, paths, until } from "./harness";
 import { activeWindow, crash, openXterm, recordResumes, SeatedSession, startTmux } from "./harness/seats";
 import { test } from "./harness/test";
 
@@ -193,6 +193,9 @@ test("Claude Code comes back with its conversation, also after it changed folder
   const before = await inbox.sessionIs("idle");
   expect(before.cwd).toMatch(/inner$/);
   await claude.rests(before);
+  await until("the transcript to be written", () =>
+    readFileSync(before.transcript_path ?? "", "utf8").includes("before the crash"),
+  );
   await crash(inbox, before);
 
   expect(await inbox.run("session.resume", { session_id: before.key })).toMatchObject({ started: true });
