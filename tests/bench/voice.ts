@@ -104,7 +104,7 @@ function missed(name: string, results: Result[], target?: number): Figure {
 
 /** `sayso voice try` on each utterance, against an open request. Every result is saved beside the screenshots. */
 export async function spokenAnswers(sandbox: Sandbox): Promise<Figure[]> {
-  const inbox = new Inbox(sandbox, process.env.SAYSO_BIN_DIR ? paths.sayso : paths.releaseSayso);
+  const inbox = new Inbox(sandbox, paths.releaseSayso);
   const size = process.env.SAYSO_BENCH_WHISPER ?? "base";
   await inbox.serve();
   await inbox.cli("config", "set", "voice.model", paths.speechModel(size));
