@@ -18,8 +18,8 @@ import { CHINESE, ENGLISH, type Script, UNRELATED } from "./utterances";
 const PIPER = ["en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"];
 const NOISY_DECIBELS = 15;
 const LEAST_UTTERANCES = 200;
-/** Another number gives each text to other voices. The phrases and thresholds were tuned with 0. */
-const ROTATION = Number(process.env.SAYSO_BENCH_ROTATION ?? 1);
+/** Another number gives each text to other voices. The phrases and thresholds were tuned with 0 and 1. */
+const ROTATION = Number(process.env.SAYSO_BENCH_ROTATION ?? 2);
 
 const [DATABASES, CHECKS] = [
   ["SQLite", "Postgres", "Plain files"],

@@ -9,6 +9,7 @@ const LEAST_CONFIDENCE: f32 = 0.12;
 /// Below this, nothing is sent before it has been read back.
 const FAIR_CONFIDENCE: f32 = 0.4;
 const HIGH_CONFIDENCE: f32 = 0.75;
+const UTMOST_CONFIDENCE: f32 = 0.95;
 const MOST_NO_SPEECH: f32 = 0.6;
 /// With more sound than this for its words, the model has left some out.
 const MOST_SECONDS_A_WORD: f32 = 0.6;
@@ -36,6 +37,8 @@ impl Heard {
     /// `None` if nobody spoke.
     pub fn of(hearing: Hearing, is_suspect: bool) -> Option<Self> {
         let Hearing { text, tongue, confidence, no_speech, unprompted: plain } = hearing;
+        let is_a_garbled_no = understanding::is_a_plain_no(&plain) && understanding::sound_alike(&plain, &text);
+        let text = if is_a_garbled_no { plain.clone() } else { text };
         let may_be_noise = no_speech > MOST_NO_SPEECH;
         let is_speech = confidence >= if may_be_noise { FAIR_CONFIDENCE } else { LEAST_CONFIDENCE };
         is_speech.then_some(Self { text, tongue, plain, confidence, is_suspect: is_suspect || may_be_noise })
@@ -63,14 +66,17 @@ impl Heard {
     }
 
     /// The model leans to the words that it was told to expect. So a yes must also be there when it expects nothing,
-    /// unless it is several words, very clearly heard.
+    /// unless it is very clearly heard, and a lone word beyond all doubt.
     pub fn is_a_sure_yes(&self, is_the_same_yes: impl Fn(&str) -> bool) -> bool {
-        let stands_alone = self.confidence >= HIGH_CONFIDENCE || understanding::sound_alike(&self.plain, &self.text);
+        let stands_alone = match understanding::is_brief(&self.text) {
+            true => self.confidence >= UTMOST_CONFIDENCE && self.tongue == Tongue::English,
+            false => self.confidence >= HIGH_CONFIDENCE || understanding::sound_alike(&self.plain, &self.text),
+        };
         self.is_clear()
             && !self.may_be_negated()
             && !understanding::is_hedged(&self.text)
             && !understanding::is_much_longer(&self.plain, &self.text)
-            && (is_the_same_yes(&self.plain) || (stands_alone && !understanding::is_brief(&self.text)))
+            && (is_the_same_yes(&self.plain) || stands_alone)
     }
 }
 

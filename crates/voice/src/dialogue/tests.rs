@@ -129,7 +129,16 @@ fn a_permission_takes_yes_and_no_in_many_words() {
     let cases: [(Value, &[&str]); 4] = [
         (
             json!({ "type": "approve" }),
-            &["Allow.", "yes, allow it", "Okay, go ahead.", "I approve this one", "允许。", "好的，同意", "允許"],
+            &[
+                "Allow.",
+                "yes, allow it",
+                "Okay, go ahead.",
+                "That's right",
+                "I approve this one",
+                "允许。",
+                "好的，同意",
+                "允許",
+            ],
         ),
         (
             json!({ "type": "reject" }),
@@ -177,6 +186,9 @@ fn nothing_with_a_negation_or_a_strange_word_is_a_yes_however_it_goes_on() {
         "Run it?",
         "Oh, I just approved that",
         "Confirm",
+        "Allow it now.",
+        "Then allow it.",
+        "And approve the plan",
     ] {
         assert_eq!(sent(permission("make"), &[text]), Value::Null, "{text}");
     }

@@ -60,17 +60,25 @@ pub fn declines(text: &str) -> bool {
     SAID.terminal.are_all_of(&words) || SAID.declining.after(SAID.fillers.skip(&words)).is_some()
 }
 
-/// It asks or muses, though its words say yes: "Run it?", "对了".
+/// Its words say yes, but it asks or muses, or one of them may be a misheard no: "Run it?", "对了", "Allow it now".
 pub fn is_hedged(text: &str) -> bool {
-    text.contains(['?', '？']) || SAID.hedges.around(&split(text)).is_some()
+    let words = split(text);
+    let opens_oddly = SAID.fillers.after(SAID.openers.skip(&words)).is_some() && SAID.yes.after(&words).is_none();
+    text.contains(['?', '？']) || opens_oddly || SAID.hedges.around(&words).is_some()
+}
+
+pub fn is_a_plain_no(text: &str) -> bool {
+    SAID.no.are_all_of(&split(text))
 }
 
 pub fn sound_alike(one: &str, other: &str) -> bool {
     words::likeness(&split(one), &split(other)) >= NEARLY_THE_SAME
 }
 
+/// A long word, or one that is spelled out, counts as several.
 pub fn count_words(text: &str) -> usize {
-    split(text).len()
+    const LETTERS_IN_A_WORD: usize = 5;
+    split(text).iter().map(|word| word.spelling.len().div_ceil(LETTERS_IN_A_WORD)).sum()
 }
 
 /// The move or the no that `text` nearly is. It is never a yes.
@@ -98,7 +106,8 @@ pub fn has_a_warning(text: &str) -> bool {
 
 /// By more than mishearing a word would explain, so that `other` has left something out.
 pub fn is_much_longer(text: &str, other: &str) -> bool {
-    split(text).len() > split(other).len() + 2
+    let letters = |text| split(text).iter().map(|word| word.spelling.len()).sum::<usize>();
+    letters(text) > letters(other) * 5 / 4 + 4
 }
 
 /// One short word sounds like many others: "allow" like "hello", "允许" like "运输".

@@ -28,6 +28,7 @@ pub struct Lexicon {
     negations: Phrases,
     pub no: Phrases,
     pub declining: Phrases,
+    pub openers: Phrases,
     pub hedges: Phrases,
     pub warnings: Phrases,
     pub with_a_note: Phrases,
