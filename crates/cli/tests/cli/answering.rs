@@ -96,6 +96,7 @@ fn of_racing_answers_one_wins_and_the_others_are_told_what_happened() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "under Wine, 200 processes take more than 20 GiB")]
 fn two_hundred_hooks_of_fifty_sessions_each_get_their_own_answer() {
     let sayso = Sayso::running();
     let start = |number: usize| {
