@@ -6,6 +6,7 @@ use crate::shell::Place;
 
 /// More would not be read, and the riskiest come first.
 const MAX_REASONS: usize = 24;
+pub(crate) const PROJECT_WRITE: &str = "project-write";
 
 /// Ordered from loose to strict, so that `max` is the stricter of two.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
@@ -72,6 +73,16 @@ impl Finding {
     pub fn at(self, place: Place) -> Self {
         Self { place: Some(place), ..self }
     }
+
+    /// “Changes a in the project” adds nothing to “Creates a”.
+    fn only_repeats(&self, other: &Self, command: &str) -> bool {
+        let (Some(word), Some(call)) = (self.place, other.place) else { return false };
+        let path = command.get(word.start..word.end).unwrap_or_default();
+        self.rule == PROJECT_WRITE
+            && other.layer == self.layer
+            && (call.start < word.start && word.end <= call.end)
+            && other.text.ends_with(&format!(" {path}."))
+    }
 }
 
 /// The agent's own text, made fit to stand in a reason.
@@ -98,7 +109,8 @@ impl Verdict {
         for finding in &findings {
             // “Prints text” says nothing beside a graver reason for the same words.
             let is_covered = |graver: &&Finding| {
-                graver.place == finding.place && (graver.rule == finding.rule || finding.layer == Layer::Safe)
+                (graver.place == finding.place && (graver.rule == finding.rule || finding.layer == Layer::Safe))
+                    || finding.only_repeats(graver, command)
             };
             if kept.len() < MAX_REASONS && !kept.iter().any(is_covered) {
                 kept.push(finding);

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     arg::{FOUND, TOKEN, listed},
     files::MAX_ENTRIES,
-    verdict::{Finding, shown},
+    verdict::{Finding, PROJECT_WRITE, shown},
 };
 
 const STREAMS: &str = "/dev/null /dev/stdin /dev/stdout /dev/stderr /dev/fd/0 /dev/fd/1 /dev/fd/2";
@@ -109,7 +109,7 @@ impl Paths<'_> {
         match (guarded, zone) {
             (Some(what), _) => Finding::ask("guarded-write", format!("Changes {what}: {name}."))
                 .detail("What is written there can run later, or change what you are asked about."),
-            (_, Zone::Project) => Finding::undecided("project-write", format!("Changes {name} in the project.")),
+            (_, Zone::Project) => Finding::undecided(PROJECT_WRITE, format!("Changes {name} in the project.")),
             (_, Zone::Temporary) => {
                 Finding::undecided("temporary-write", format!("Writes the temporary file {name}.")).risk(Risk::Low)
             }

@@ -18,6 +18,21 @@ fn the_risky_part_comes_first_and_the_harmless_part_is_explained_too() {
 }
 
 #[test]
+fn a_file_that_a_reason_names_gets_no_second_one() {
+    let reasons =
+        |command| judge_command(command, &context()).reasons.into_iter().map(|why| why.text).collect::<Vec<_>>();
+    assert_eq!(reasons("mkdir -p a/b"), ["Creates a/b."]);
+    assert_eq!(reasons("cp a b"), ["Copies files.", "Changes b in the project."]);
+    assert!(reasons("mkdir a > b").contains(&"Changes b in the project.".to_owned()));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "a colon may name a stream there, so this asks")]
+fn a_port_is_no_path() {
+    assert_layer(Safe, &["lsof -i :3000"]);
+}
+
+#[test]
 fn a_reason_marks_its_part_in_code_points_however_it_is_nested() {
     assert_eq!(marked("echo '好🎉' && git push -f"), "git push -f");
     assert_eq!(marked("echo \"é $(ls; rm -r x)\""), "rm -r x");
