@@ -138,6 +138,7 @@ test("each failure has ClawRoom's exit code", async ({ inbox, sandbox }) => {
     expect(await ending, cause).toEqual({ code, stdout: "", stderr: expect.stringContaining(cause) as unknown });
   }
   const plain = (...words: string[]) => inbox.start("room", ...words).ended();
+  await inbox.cli("config", "set", "rooms.relay", "Off");
   await fails(1, "No relay is named", plain("create", "--topic", "x"));
   await fails(1, "--topic", plain("create", "--relay", relay.url));
   await fails(

@@ -124,6 +124,8 @@ fn an_address_with_a_password_is_refused_and_kept_nowhere() {
             let refused = sayso.run(&["config", "set", key, typed]).stderr;
             assert!(refused.contains("Set a key instead") && !refused.contains("hunter2"), "{key} {typed}");
         }
+        let refused = sayso.run(&["config", "set", "updates.feed", typed]).stderr;
+        assert!(refused.contains("must not hold") && !refused.contains("hunter2"), "{typed}");
     }
     sayso.run(&["config", "set", "judge.url", "https://judge.invalid/@team/v1"]).ok();
     sayso.kill();

@@ -13,7 +13,7 @@ pub(super) fn actions() -> Vec<Action> {
             .on(&[Surface::Voice, Surface::Remote], Policy::Disabled)
             .reserved_for_people()
             .always_in_app()
-            .summary(|input: &Set| format!("Set {} to {}", input.key, spelled(&input.value)))
+            .summary(summary)
             .preview(preview)
             .run(set),
         ActionSpec::reads("settings.get", "Read the settings")
@@ -32,6 +32,13 @@ pub(super) fn actions() -> Vec<Action> {
 struct Set {
     key: String,
     value: Value,
+}
+
+fn summary(Set { key, value }: &Set) -> String {
+    match (key.as_str(), value) {
+        ("first_run.done", Value::Bool(true)) => "Finish setting up Sayso".to_owned(),
+        _ => format!("Set {key} to {}", spelled(value)),
+    }
 }
 
 fn spelled(value: &Value) -> String {

@@ -87,7 +87,10 @@ impl Inbox {
 
     /// The value as it would be stored.
     pub(crate) fn check_setting(&self, key: &str, value: &Value) -> Result<Value> {
-        let wanted = self.settings().with(key, value)?;
+        let mut wanted = self.settings().with(key, value)?;
+        if key == "rooms.relay" && ["off", "none"].contains(&wanted.room_relay.to_lowercase().as_str()) {
+            wanted.room_relay.clear();
+        }
         if key == "phone.listen" {
             wanted.ensure_phone_is_private()?;
         }
@@ -97,6 +100,9 @@ impl Inbox {
         }
         if key == "rooms.relay" && sayso_model::holds_a_login(&wanted.room_relay) {
             return Err(Error::invalid("A relay's address must not hold a name or password. Set a key instead"));
+        }
+        if key == "updates.feed" && sayso_model::holds_a_login(&wanted.update_feed) {
+            return Err(Error::invalid("The release feed's address must not hold a name or password"));
         }
         let (value, allowed) = (wanted.get(key)?, self.rules().managed.cap(wanted).get(key)?);
         if value != allowed {
