@@ -75,6 +75,7 @@ impl Heard {
         self.is_clear()
             && !self.may_be_negated()
             && !understanding::is_hedged(&self.text)
+            && !understanding::casts_doubt(&self.plain)
             && !understanding::is_much_longer(&self.plain, &self.text)
             && (is_the_same_yes(&self.plain) || stands_alone)
     }
@@ -146,6 +147,19 @@ mod tests {
         }
         assert!(loudness(&[0.05, 0.3, 0.3, 0.05]).has_speech());
         assert!(loudness(&[0.0; 9]).is_dead() && !loudness(&[0.001; 9]).is_dead());
+    }
+
+    #[test]
+    fn a_clear_yes_is_not_sure_if_the_other_hearing_speaks_against_it() {
+        let is_sure = |unprompted: &str| {
+            let (text, unprompted) = ("Allow it.".to_owned(), unprompted.to_owned());
+            let hearing = Hearing { text, unprompted, tongue: Tongue::English, confidence: 0.9, no_speech: 0.0 };
+            Heard::of(hearing, false).unwrap().is_a_sure_yes(|plain| plain.to_lowercase().contains("allow it"))
+        };
+        assert!(is_sure("Allow it.") && is_sure("A low it."));
+        for unprompted in ["Then allow it.", "And allow it.", "Refuse it.", "Nope.", "Skip it."] {
+            assert!(!is_sure(unprompted), "{unprompted}");
+        }
     }
 
     #[test]

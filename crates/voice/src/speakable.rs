@@ -37,7 +37,7 @@ pub fn phrase(text: &str) -> String {
 /// What joins one program to another, or changes what it acts on, is said in words.
 pub fn command(line: &str, wording: Wording) -> String {
     let (then, output) = (wording.say("then"), wording.say("the output of"));
-    let operators = [
+    let joints = [
         ("2>&1", ""),
         ("&&", then),
         ("||", wording.say("or else")),
@@ -51,14 +51,15 @@ pub fn command(line: &str, wording: Wording) -> String {
         ("&", wording.say("and meanwhile")),
         ("$(", output),
         (" `", output),
-        ("$", wording.say("the variable")),
-        ("*", wording.say("anything")),
-        ("+", wording.say("plus")),
+        ("=", ""),
     ];
+    let signs = [("$", wording.say("the variable")), ("*", wording.say("anything")), ("+", wording.say("plus"))];
     let in_words = |line: String, (operator, words): (&str, &str)| line.replace(operator, &format!(" {words} "));
-    let line = redact(line.trim()).value;
+    // A path may start right after a joint, and on Windows it may climb with backslashes.
+    let line =
+        joints.into_iter().fold(redact(line.trim()).value, in_words).replace("..\\", "../").replace("\\..", "/..");
     let with_places: Vec<_> = line.split(' ').map(|word| place(word, wording)).collect();
-    phrase(&operators.into_iter().fold(with_places.join(" "), in_words).replace(['.', ',', ':', '?', '!'], " "))
+    phrase(&signs.into_iter().fold(with_places.join(" "), in_words).replace(['.', ',', ':', '?', '!'], " "))
 }
 
 /// Says where a path leads that leaves the present folder, or is all of it.
@@ -99,6 +100,14 @@ mod tests {
             said("chmod +x `./y` & sort < $LIST"),
             "chmod plus x the output of y and meanwhile sort reading from the variable LIST"
         );
+    }
+
+    #[test]
+    fn a_path_that_leaves_the_folder_says_so_wherever_it_starts() {
+        let said = |line| command(line, Wording::of(Tongue::English));
+        assert_eq!(said("echo x >../a 2>>~/b"), "echo x written to parent folder a 2 added to home b");
+        assert_eq!(said("make --prefix=/opt/app;/bin/x"), "make prefix root opt app then root bin x");
+        assert_eq!(said(r"type src\..\..\x"), "type src parent folder parent folder x");
     }
 
     #[test]

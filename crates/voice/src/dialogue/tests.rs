@@ -315,6 +315,17 @@ fn the_persons_own_words_are_read_back_first() {
 }
 
 #[test]
+fn asking_for_edits_or_a_correction_approves_nothing() {
+    for text in ["Edits, please", "Correct the plan", "Please correct the command", "Correct it"] {
+        for request in [permission("make"), plan()] {
+            assert_eq!(sent(request, &[text]), Value::Null, "{text}");
+        }
+    }
+    assert_eq!(sent(permission("make"), &["Allow it now", "Correct that"]), Value::Null);
+    assert_eq!(sent(permission("make"), &["Allow it now", "Correct."]), json!({ "type": "approve" }));
+}
+
+#[test]
 fn a_plan_takes_its_variants_and_changes() {
     let changes = |text| json!({ "type": "request_changes", "text": text });
     assert_eq!(sent(plan(), &["Approve the plan."]), json!({ "type": "approve" }));

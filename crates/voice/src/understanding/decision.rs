@@ -4,7 +4,7 @@ use sayso_attention::language::Wording;
 use sayso_model::{Choice, ChoiceInput, Response, ResponseKind, speech::Tongue};
 
 use super::{
-    phrases::{Phrases, SAID, found_in},
+    phrases::{Phrases, SAID, found_in, say_yes},
     words::{Word, split, text_from},
 };
 
@@ -20,7 +20,7 @@ impl Decision {
     pub fn of(text: &str, choices: &[Choice]) -> Option<Self> {
         let words = split(text);
         let plain = || {
-            if found_in(&words, [&SAID.yes, &SAID.allow]).is_some_and(|found| found.contains(&true)) {
+            if say_yes(&words, &SAID.allow) {
                 Some(Response::approve())
             } else if SAID.no.are_all_of(&words) {
                 Some(Response::reject(None))
@@ -37,7 +37,9 @@ impl Decision {
 fn variant(words: &[Word], choice: &Choice) -> Option<Response> {
     let id = choice.variant.as_ref()?;
     let labels = Tongue::ALL.iter().map(|tongue| split(&Wording::of(*tongue).of_core(&choice.label)));
-    let additions = labels.map(|label| SAID.fillers.skip(SAID.no.skip(SAID.allow.skip(&label))).to_vec());
+    // Only one yes is dropped: "accept edits" names a variant, and "edits" does not.
+    let additions =
+        labels.map(|label| SAID.fillers.skip(SAID.no.skip(SAID.allow.after(&label).unwrap_or(&label))).to_vec());
     let names = Phrases::literally(additions.chain([split(id)]).collect());
     let variant = Some(id.clone());
     match choice.response {

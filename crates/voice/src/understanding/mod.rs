@@ -8,7 +8,7 @@ pub mod order;
 mod phrases;
 mod words;
 
-use phrases::{Phrases, SAID, found_in};
+use phrases::{Phrases, SAID, found_in, say_yes};
 use words::split;
 
 const NEARLY_THE_SAME: f64 = 0.8;
@@ -46,7 +46,7 @@ impl Move {
 
 /// A yes to what was read back. "Allow" is none, since what was read back may be a denial.
 pub fn confirms(text: &str) -> bool {
-    found_in(&split(text), [&SAID.yes, &SAID.send]).is_some_and(|found| found.contains(&true))
+    say_yes(&split(text), &SAID.send)
 }
 
 pub fn objects(text: &str) -> bool {
@@ -62,9 +62,17 @@ pub fn declines(text: &str) -> bool {
 
 /// Its words say yes, but it asks or muses, or one of them may be a misheard no: "Run it?", "对了", "Allow it now".
 pub fn is_hedged(text: &str) -> bool {
+    text.contains(['?', '？']) || opens_oddly(text) || SAID.hedges.around(&split(text)).is_some()
+}
+
+/// Whether a hearing speaks against a yes that the other hearing has.
+pub fn casts_doubt(text: &str) -> bool {
+    opens_oddly(text) || objects(text) || Move::of(text).is_some()
+}
+
+fn opens_oddly(text: &str) -> bool {
     let words = split(text);
-    let opens_oddly = SAID.fillers.after(SAID.openers.skip(&words)).is_some() && SAID.yes.after(&words).is_none();
-    text.contains(['?', '？']) || opens_oddly || SAID.hedges.around(&words).is_some()
+    SAID.fillers.after(SAID.openers.skip(&words)).is_some() && SAID.yes.after(&words).is_none()
 }
 
 pub fn is_a_plain_no(text: &str) -> bool {

@@ -23,6 +23,7 @@ pub static SAID: LazyLock<Lexicon> = LazyLock::new(|| {
 pub struct Lexicon {
     pub fillers: Phrases,
     pub yes: Phrases,
+    corrections: Phrases,
     pub allow: Phrases,
     pub send: Phrases,
     negations: Phrases,
@@ -110,6 +111,12 @@ impl Phrases {
     pub fn are_all_of(&self, words: &[Word]) -> bool {
         matches!(found_in(words, [self]), Some([true]))
     }
+}
+
+/// The words are a yes, or one of `also`, with nothing else but fillers.
+pub fn say_yes(words: &[Word], also: &Phrases) -> bool {
+    SAID.corrections.around(words).is_none()
+        && found_in(words, [&SAID.yes, also]).is_some_and(|found| found.contains(&true))
 }
 
 /// Which of the `kinds` occur, if the words hold nothing else but fillers.
