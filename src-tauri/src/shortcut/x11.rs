@@ -69,8 +69,11 @@ impl Display {
 
     fn follow_keys(&self, app: &AppHandle) {
         let mut down: Option<(u8, Purpose)> = None;
+        let mut released_at = None;
         while let Ok(event) = self.connection.wait_for_event() {
             match (event, down) {
+                // A repeat that was still queued when the key came up. Its press has the time of its release.
+                (Event::KeyPress(press), None) if released_at == Some(press.time) => {}
                 (Event::KeyPress(press), None) => {
                     let modifiers = u16::from(press.state)
                         & u16::from(ModMask::CONTROL | ModMask::M1 | ModMask::SHIFT | ModMask::M4);
@@ -80,10 +83,11 @@ impl Display {
                     down.iter().for_each(|(_, purpose)| purpose.serve(app, true));
                 }
                 // A key that is held repeats as releases and presses.
-                (Event::KeyRelease(_), Some((code, purpose))) if !self.is_down(code) => {
-                    down = None;
+                (Event::KeyRelease(release), Some((code, purpose))) if !self.is_down(code) => {
+                    (down, released_at) = (None, Some(release.time));
                     purpose.serve(app, false);
                 }
+                (Event::KeyRelease(release), None) => released_at = Some(release.time),
                 _ => {}
             }
         }
@@ -107,10 +111,18 @@ impl Display {
         let held = held.iter().filter(|(is_held, _)| *is_held).fold(ModMask::default(), |all, (_, one)| all | *one);
         let code = self.keycode(key)?;
         // Caps Lock and Num Lock count as modifiers too.
-        for locks in [ModMask::default(), ModMask::LOCK, ModMask::M2, ModMask::LOCK | ModMask::M2] {
-            self.connection
-                .grab_key(false, self.root, held | locks, code, GrabMode::ASYNC, GrabMode::ASYNC)?
-                .check()?;
+        let variants =
+            [ModMask::default(), ModMask::LOCK, ModMask::M2, ModMask::LOCK | ModMask::M2].map(|locks| held | locks);
+        for (index, modifiers) in variants.into_iter().enumerate() {
+            let grabbing =
+                self.connection.grab_key(false, self.root, modifiers, code, GrabMode::ASYNC, GrabMode::ASYNC)?;
+            if let Err(refusal) = grabbing.check() {
+                // Or they would swallow the keys, and do nothing.
+                for grabbed in &variants[..index] {
+                    self.connection.ungrab_key(code, self.root, *grabbed)?.check()?;
+                }
+                return Err(refusal.into());
+            }
         }
         lock(&self.held).push((code, held, purpose));
         Ok(())
