@@ -15,6 +15,8 @@ pub const ALPN: &[u8] = b"sayso/link";
 pub const VERSIONS: Versions = Versions { oldest: 1, newest: 1 };
 /// A request holds its input, and its preview beside that.
 pub const LONGEST_FRAME: usize = 3 * limits::MESSAGE_BYTES;
+/// Room for what wraps a request's input on its way to a mirror.
+const ENVELOPE_DEPTH: usize = 16;
 
 /// Its shape and its place in `hello` never change.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -171,8 +173,14 @@ pub async fn read<T: DeserializeOwned>(stream: &mut RecvStream, limit: usize) ->
     if stream.take(length as u64).read_to_end(&mut json).await.map_err(lost)? < length {
         return Err(lost(()));
     }
-    let unreadable = |error| Error::invalid(format!("The message cannot be read: {error}"));
-    Ok((serde_json::from_slice(&json).map_err(unreadable)?, length))
+    Ok((decode(&json)?, length))
+}
+
+fn decode<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+    if limits::nests_deeper_than(json, limits::MESSAGE_DEPTH + ENVELOPE_DEPTH) {
+        return Err(Error::invalid(format!("The message nests deeper than the limit of {}", limits::MESSAGE_DEPTH)));
+    }
+    serde_json::from_slice(json).map_err(|error| Error::invalid(format!("The message cannot be read: {error}")))
 }
 
 fn too_long(limit: usize) -> Error {
@@ -186,6 +194,13 @@ pub fn lost<Cause>(_: Cause) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_message_past_the_depth_limit_is_refused_by_name() {
+        let nested = |depth| decode::<Value>(("[".repeat(depth) + &"]".repeat(depth)).as_bytes());
+        assert!(nested(limits::MESSAGE_DEPTH + ENVELOPE_DEPTH).is_ok());
+        assert!(nested(limits::MESSAGE_DEPTH + ENVELOPE_DEPTH + 1).unwrap_err().message.contains("limit of 64"));
+    }
 
     #[test]
     fn peers_take_their_newest_common_version_or_say_who_must_update() {

@@ -15,11 +15,15 @@ use futures_util::{
     SinkExt, StreamExt,
     stream::{SplitSink, SplitStream},
 };
-use sayso_model::{Error, ProcessId, Result, lock};
+use sayso_model::{Error, ProcessId, Result, limits, lock};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::{mpsc, oneshot};
-use tokio_tungstenite::{WebSocketStream, tungstenite::Message};
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::{self, Message, protocol::WebSocketConfig},
+};
 use tokio_util::task::AbortOnDropHandle;
 
 const ANSWER_TIME: Duration = Duration::from_secs(20);
@@ -80,7 +84,8 @@ impl Client {
             Error::unavailable(format!("Codex's daemon cannot be joined at {}: {cause}", socket.display()))
         };
         let (stream, process) = connect(socket).await.map_err(|error| failed(&error))?;
-        let handshake = tokio::time::timeout(ANSWER_TIME, tokio_tungstenite::client_async("ws://localhost/", stream));
+        let handshake = tokio_tungstenite::client_async_with_config("ws://localhost/", stream, Some(within_limits()));
+        let handshake = tokio::time::timeout(ANSWER_TIME, handshake);
         let (connection, _) = handshake.await.map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
         let (sink, source) = connection.split();
         let calls = Arc::new(Mutex::new(Some(HashMap::new())));
@@ -120,13 +125,33 @@ impl Client {
     }
 }
 
+fn within_limits() -> WebSocketConfig {
+    WebSocketConfig::default().max_message_size(Some(limits::MESSAGE_BYTES)).max_frame_size(Some(limits::MESSAGE_BYTES))
+}
+
+/// A request that is past a limit is left to Codex's terminal.
 async fn read(
-    mut source: SplitStream<WebSocketStream<Stream>>,
+    mut source: SplitStream<WebSocketStream<impl AsyncRead + AsyncWrite + Unpin>>,
     calls: Arc<Calls>,
     incoming: mpsc::UnboundedSender<Incoming>,
 ) {
-    while let Some(Ok(message)) = source.next().await {
-        let Message::Text(text) = message else { continue };
+    while let Some(message) = source.next().await {
+        let text = match message {
+            Ok(Message::Text(text)) => text,
+            Ok(_) => continue,
+            Err(tungstenite::Error::Capacity(_)) => {
+                tracing::warn!(
+                    "a message from Codex's daemon is over the limit of {} MiB",
+                    limits::MESSAGE_BYTES >> 20
+                );
+                break;
+            }
+            Err(_) => break,
+        };
+        if limits::nests_deeper_than(text.as_bytes(), limits::MESSAGE_DEPTH) {
+            tracing::warn!("a message from Codex's daemon nests deeper than the limit of {}", limits::MESSAGE_DEPTH);
+            continue;
+        }
         let Ok(Frame { id, method, params, result, error }) = serde_json::from_str(&text) else { continue };
         if let Some(method) = method {
             let _ = incoming.send(Incoming { id, method, params });
@@ -166,4 +191,29 @@ async fn connect(_: &Path) -> io::Result<(Stream, ProcessId)> {
 
 fn gone() -> Error {
     Error::unavailable("Codex's daemon has gone away")
+}
+
+#[cfg(test)]
+mod tests {
+    use tungstenite::protocol::Role;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn what_is_too_deep_is_dropped_and_what_is_too_long_ends_the_connection() {
+        let (ours, theirs) = tokio::io::duplex(1 << 16);
+        let ours = WebSocketStream::from_raw_socket(ours, Role::Client, Some(within_limits())).await;
+        let mut daemon = WebSocketStream::from_raw_socket(theirs, Role::Server, None).await;
+        let deep = "[".repeat(limits::MESSAGE_DEPTH) + &"]".repeat(limits::MESSAGE_DEPTH);
+        let long = format!("{:?}", "x".repeat(limits::MESSAGE_BYTES));
+        tokio::spawn(async move {
+            for (method, params) in [("deep", deep.as_str()), ("fine", "1"), ("long", &long), ("late", "1")] {
+                let _ = daemon.send(Message::text(format!(r#"{{"method":"{method}","params":{params}}}"#))).await;
+            }
+        });
+        let (sender, mut incoming) = mpsc::unbounded_channel();
+        read(ours.split().1, Arc::default(), sender).await;
+        assert_eq!(incoming.recv().await.unwrap().method, "fine");
+        assert!(incoming.recv().await.is_none());
+    }
 }
