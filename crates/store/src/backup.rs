@@ -77,7 +77,7 @@ impl Restoration {
         let copied = copying.await;
         source.close().await;
         let Some(draft) = copied? else { return Ok(None) };
-        let files = make_current(&draft.db).await;
+        let files = make_current(&draft.db, &blocked_in(database).await).await;
         draft.db.close().await;
         draft.sync()?;
         Ok(Some(Self { files: files?, draft }))
@@ -91,7 +91,19 @@ impl Restoration {
     }
 }
 
-async fn make_current(db: &SqlitePool) -> Result<Vec<Carried>> {
+/// A peer's key, name and address.
+type Blocked = (String, String, String);
+
+/// Nobody, if the database cannot be read, which is often why it is being replaced.
+async fn blocked_in(database: &Path) -> Vec<Blocked> {
+    let db = pool(1, SqliteConnectOptions::new().filename(database).read_only(true));
+    let blocked =
+        sqlx::query_as("SELECT id, name, address FROM peers WHERE friendship = 'blocked'").fetch_all(&db).await;
+    db.close().await;
+    blocked.unwrap_or_default()
+}
+
+async fn make_current(db: &SqlitePool, blocked: &[Blocked]) -> Result<Vec<Carried>> {
     schema::migrate(db).await?;
     let mut files = Vec::new();
     if sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = 'carried_files'").fetch_optional(db).await?.is_some() {
@@ -113,6 +125,14 @@ async fn make_current(db: &SqlitePool) -> Result<Vec<Carried>> {
     for statement in ["DELETE FROM devices", "DELETE FROM shares", "DELETE FROM outbox", "UPDATE peers SET is_desk = 0"]
     {
         sqlx::query(statement).execute(&mut *transaction).await?;
+    }
+    for (id, name, address) in blocked {
+        let block = sqlx::query(
+            "INSERT INTO peers (id, name, address, is_machine, is_desk, friendship)
+             VALUES (?1, iif(?2 IN (SELECT name FROM peers), ?1, ?2), ?3, 0, 0, 'blocked')
+             ON CONFLICT (id) DO UPDATE SET friendship = 'blocked'",
+        );
+        block.bind(id).bind(name).bind(address).execute(&mut *transaction).await?;
     }
     transaction.commit().await?;
     Ok(files)

@@ -55,6 +55,10 @@ fn every_kept_database_opens_whole() {
             assert_holds(&call(&sayso, &action, args), &stored, &format!("{}: {action}", folder.display()));
         }
 
+        // These come from tests/restoring.test.ts, and hold only devices, peers and rooms.
+        if folder.to_string_lossy().ends_with("-connections") {
+            continue;
+        }
         // It also still works: its approval runs, and its grant allows.
         let waiting = sayso.open()[0]["id"].as_str().unwrap().to_owned();
         sayso.run(&["reply", "y", &waiting]).ok();
