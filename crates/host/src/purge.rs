@@ -20,8 +20,11 @@ pub fn delete_data(home: &Home) -> io::Result<()> {
     };
     let launcher_removed = Launcher::of(home).remove();
     let data = home.folder();
-    let webview = data.join("desktop/webview");
-    if webview.is_dir() {
+    // On macOS the web view cannot be given a folder, and keeps its drafts under the app's identifier.
+    let of_webkit = std::env::home_dir()
+        .filter(|_| cfg!(target_os = "macos") && home.chosen_folder().is_none())
+        .map(|user| user.join("Library/WebKit/app.sayso.desktop"));
+    for webview in of_webkit.into_iter().chain([data.join("desktop/webview")]).filter(|folder| folder.is_dir()) {
         fs::remove_dir_all(webview)?;
     }
     delete_models(&data.join(MODELS_FOLDER))?;
