@@ -127,6 +127,9 @@ pub enum Command {
         search: Vec<String>,
         #[arg(long, value_name = "N", default_value_t = 100)]
         limit: u32,
+        /// Only what a rule, a grant or the judge settled
+        #[arg(long)]
+        automatic: bool,
         /// Print all that matches as csv or jsonl
         #[arg(long, value_name = "FORMAT", conflicts_with = "limit")]
         export: Option<ExportFormat>,

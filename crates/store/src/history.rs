@@ -88,6 +88,11 @@ pub struct Search<'a> {
 
 /// Newest first.
 pub async fn search(db: &SqlitePool, search: &Search<'_>) -> Result<Vec<HistoryItem>> {
+    search_among(db, search, None).await
+}
+
+/// As [`search`]. `automatic` keeps only what a rule, a grant or the judge settled, or only the rest.
+pub async fn search_among(db: &SqlitePool, search: &Search<'_>, automatic: Option<bool>) -> Result<Vec<HistoryItem>> {
     let (mut indexed, mut scanned) = (Vec::new(), Vec::new());
     for word in search.words.split_whitespace() {
         match trigrams::look_up(db, word).await? {
@@ -119,6 +124,9 @@ pub async fn search(db: &SqlitePool, search: &Search<'_>) -> Result<Vec<HistoryI
         Some(Event::Failed) => _ = query.push(" AND r.state = 'failed'"),
         Some(event) => _ = query.push(" AND h.event = ").push_bind(event.as_str()),
         None => {}
+    }
+    if let Some(automatic) = automatic {
+        query.push(" AND (h.actor ->> 'kind' IN ('rule', 'grant', 'judge')) = ").push_bind(automatic);
     }
     query.push(format!(" ORDER BY {position} DESC LIMIT ")).push_bind(search.limit);
     query.build().fetch_all(db).await?.iter().map(read_item).collect()

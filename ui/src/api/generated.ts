@@ -1596,12 +1596,16 @@ id?: string, }; output: null };
 /**
  * As in `history.list`.
  */
-query?: string, event?: Event, }; output: HistoryFile };
+query?: string, event?: Event, automatic?: boolean, }; output: HistoryFile };
   "history.list": { input: { 
 /**
  * Words that must all occur in the request, its project, branch or session title, or the note.
  */
 query?: string, event?: Event, 
+/**
+ * True keeps what a rule, a grant or the judge settled. False keeps the rest.
+ */
+automatic?: boolean, 
 /**
  * The `seq` of the last item of the page read before.
  */

@@ -25,8 +25,17 @@ import { WaitingChart } from "./WaitingChart";
 
 const PAGE = 100;
 
-const FILTERS: { label: string; event?: Event }[] = [
-  { label: t("Everything") },
+interface Filter {
+  label: string;
+  event?: Event;
+  automatic?: boolean;
+}
+
+const EVERYTHING: Filter = { label: t("Everything") };
+const FILTERS: Filter[] = [
+  EVERYTHING,
+  { label: t("Automatic"), automatic: true },
+  { label: t("Not automatic"), automatic: false },
   { label: t("Allowed or approved"), event: "approved" },
   { label: t("Denied or rejected"), event: "rejected" },
   { label: t("Canceled"), event: "canceled" },
@@ -67,8 +76,8 @@ function HistoryLine({ item }: { item: HistoryItem }) {
 
 export function HistoryScreen({ params }: ScreenProps) {
   const [query, setQuery] = useState("");
-  const [event, setEvent] = useState<Event>();
-  const args = { query: query.trim() || undefined, event };
+  const [filter, setFilter] = useState(EVERYTHING);
+  const args = { query: query.trim() || undefined, event: filter.event, automatic: filter.automatic };
   const pages = useInfiniteQuery({
     queryKey: ["history.list", args, "pages"],
     queryFn: ({ pageParam }) => call("history.list", { ...args, before: pageParam, limit: PAGE }),
@@ -80,11 +89,11 @@ export function HistoryScreen({ params }: ScreenProps) {
   const items = groups.flatMap((group) => group.items);
   const selection = useSelection(items.map(idOf), params.request);
   const selected = items.find((item) => idOf(item) === selection.id || (item.request_id ?? undefined) === selection.id);
-  const filtered = args.query !== undefined || event !== undefined;
+  const filtered = args.query !== undefined || filter !== EVERYTHING;
   const canLoadMore = pages.hasNextPage && !pages.isFetching && !pages.isError;
   function showEverything() {
     setQuery("");
-    setEvent(undefined);
+    setFilter(EVERYTHING);
   }
   async function exportAs(format: ExportFormat) {
     const file = await act("history.export", { format, ...args });
@@ -101,10 +110,10 @@ export function HistoryScreen({ params }: ScreenProps) {
             trigger={
               <button className="link quiet filter">
                 <ListFilter />
-                <span className="clip">{FILTERS.find((filter) => filter.event === event)?.label}</span>
+                <span className="clip">{filter.label}</span>
               </button>
             }
-            items={FILTERS.map((filter) => ({ label: filter.label, run: () => setEvent(filter.event) }))}
+            items={FILTERS.map((other) => ({ label: other.label, run: () => setFilter(other) }))}
           />
         </header>
         <div className="history-summary">

@@ -2,7 +2,7 @@ import { act, screen } from "@testing-library/react";
 import { expect, test } from "vitest";
 import { navigate } from "../app/navigation";
 import { command } from "../testing/requests";
-import { executed, openWindow, settle } from "../testing/window";
+import { click, executed, openWindow, press, settle } from "../testing/window";
 
 test("the row of an allowed request says so if it then failed", async () => {
   const core = await openWindow();
@@ -23,4 +23,19 @@ test("the row of an allowed request says so if it then failed", async () => {
   await settle();
   expect(screen.getByRole("button", { name: /^make one.*Failed$/ })).toBeDefined();
   expect(screen.getByRole("button", { name: /^make two.*Allowed$/ })).toBeDefined();
+});
+
+test("the filter asks for the automatic entries, or for the rest", async () => {
+  const core = await openWindow();
+  act(() => navigate("history"));
+  await settle();
+  for (const [shown, chosen, automatic] of [
+    ["Everything", "Automatic", true],
+    ["Automatic", "Not automatic", false],
+  ] as const) {
+    screen.getByRole("button", { name: shown }).focus();
+    await press("Enter");
+    await click(screen.getByRole("menuitem", { name: chosen }));
+    expect(core.argumentsOf("history.list").at(-1)).toMatchObject({ automatic });
+  }
 });

@@ -1,5 +1,5 @@
 use sayso_model::{ExportFormat, Grant, HistoryItem, Kind, Notice, Request, RequestDetail, Session, text::short_id};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     context::{Context, Done, print},
@@ -53,23 +53,40 @@ pub async fn sessions(context: &Context) -> Done {
     Ok(())
 }
 
-pub async fn history(context: &Context, search: &str, limit: u32) -> Done {
-    let items: Vec<HistoryItem> = context.call("history.list", json!({ "query": search, "limit": limit })).await?;
+pub struct Filter {
+    pub words: String,
+    pub automatic: Option<bool>,
+}
+
+impl Filter {
+    /// An inbox that has run since before an upgrade refuses arguments that it does not know, so none is sent unasked.
+    fn added_to(&self, mut args: Value) -> Value {
+        args["query"] = json!(self.words);
+        if let Some(automatic) = self.automatic {
+            args["automatic"] = json!(automatic);
+        }
+        args
+    }
+}
+
+pub async fn history(context: &Context, filter: &Filter, limit: u32) -> Done {
+    let items: Vec<HistoryItem> = context.call("history.list", filter.added_to(json!({ "limit": limit }))).await?;
     let row = |HistoryItem { entry, summary, request }: &HistoryItem| {
         let id = entry.request_id.as_deref().map(short_id).unwrap_or_default().to_owned();
         let fate = request.as_ref().map_or_else(|| entry.event.to_string(), |request| request.fate().to_owned());
         [time(entry.at), id, fate, render::actor(&entry.actor), summary.clone()]
     };
-    let empty = if search.is_empty() { "Nothing has been decided yet." } else { "Nothing matches." };
+    let is_all = filter.words.is_empty() && filter.automatic.is_none();
+    let empty = if is_all { "Nothing has been decided yet." } else { "Nothing matches." };
     context.show(&items, |items| table(["WHEN", "ID", "WHAT", "WHO", "ABOUT"], items.iter().map(row), empty));
     Ok(())
 }
 
-pub async fn export(context: &Context, search: &str, format: ExportFormat) -> Done {
+pub async fn export(context: &Context, filter: &Filter, format: ExportFormat) -> Done {
     let mut before = None;
     loop {
         let page: Vec<HistoryItem> = context
-            .call("history.list", json!({ "query": search, "before": before, "limit": 1000, "whole": true }))
+            .call("history.list", filter.added_to(json!({ "before": before, "limit": 1000, "whole": true })))
             .await?;
         format.header().filter(|_| before.is_none()).into_iter().for_each(print);
         for item in &page {

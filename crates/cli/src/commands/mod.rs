@@ -77,10 +77,13 @@ async fn dispatch(context: &Context, command: Command) -> Done {
         Command::Sessions => listings::sessions(context).await,
         Command::Jump { target } => terminal::jump(context, &target).await,
         Command::Resume { session } => terminal::resume(context, &session).await,
-        Command::History { search, export: Some(format), .. } => {
-            listings::export(context, &search.join(" "), format).await
+        Command::History { search, automatic, export, limit } => {
+            let filter = listings::Filter { words: search.join(" "), automatic: automatic.then_some(true) };
+            match export {
+                Some(format) => listings::export(context, &filter, format).await,
+                None => listings::history(context, &filter, limit).await,
+            }
         }
-        Command::History { search, limit, .. } => listings::history(context, &search.join(" "), limit).await,
         Command::Check { command, cwd, profile, .. } => check::run(context, command.as_deref(), cwd, profile).await,
         Command::Grants { command: None } => listings::grants(context).await,
         Command::Grants { command: Some(GrantsCommand::Revoke { id }) } => {

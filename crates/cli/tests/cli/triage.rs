@@ -31,6 +31,20 @@ fn a_safe_command_is_approved_in_silence_and_is_in_history_with_its_rule() {
 }
 
 #[test]
+fn history_can_be_narrowed_to_what_was_automatic_or_to_the_rest() {
+    let sayso = Sayso::running();
+    assert_approved_by(&sayso, &asks("git status"), "rule");
+    answer(&sayso, &asks("git push"), &["y"]);
+    let summaries =
+        |items: &Value| items.as_array().unwrap().iter().map(|item| item["summary"].clone()).collect::<Vec<_>>();
+    assert_eq!(summaries(&sayso.json(&["history", "--automatic"])), ["git status"]);
+    assert_eq!(summaries(&sayso.json(&["history", "--automatic", "push"])).len(), 0);
+    assert_eq!(sayso.run(&["history", "--automatic", "--export", "jsonl"]).ok().stdout.lines().count(), 1);
+    let rest = sayso.json(&["run", "history.list", "--args", r#"{"automatic":false}"#]);
+    assert_eq!(summaries(&rest["result"]), ["git push"]);
+}
+
+#[test]
 fn the_risky_part_of_a_chain_is_marked() {
     let sayso = Sayso::running();
     let request = sayso.show(&sayso.ask(&asks("cargo test && git push --force")).1);

@@ -37,6 +37,8 @@ struct List {
     /// Words that must all occur in the request, its project, branch or session title, or the note.
     query: Option<String>,
     event: Option<Event>,
+    /// True keeps what a rule, a grant or the judge settled. False keeps the rest.
+    automatic: Option<bool>,
     /// The `seq` of the last item of the page read before.
     #[ts(as = "Option<u32>")]
     before: Option<i64>,
@@ -49,7 +51,7 @@ async fn list(call: Call, input: List) -> Result<Vec<HistoryItem>> {
     let words = input.query.unwrap_or_default().replace('\0', " ");
     let search =
         history::Search { words: &words, event: input.event, before: input.before, limit: input.limit.unwrap_or(PAGE) };
-    let mut items = history::search(call.store().reader(), &search).await?;
+    let mut items = history::search_among(call.store().reader(), &search, input.automatic).await?;
     for item in items.iter_mut().filter(|_| input.whole == Some(true)) {
         if let Some(row) = item.request.as_ref().filter(|row| row.summary_is_cut && row.summary == item.summary) {
             item.summary = call.inbox.request(&row.id).await?.body.subject.describe(row.cwd.as_deref());
@@ -79,6 +81,7 @@ struct Export {
     /// As in `history.list`.
     query: Option<String>,
     event: Option<Event>,
+    automatic: Option<bool>,
 }
 
 #[derive(Serialize, TS)]
@@ -87,7 +90,7 @@ struct HistoryFile {
     entries: u32,
 }
 
-async fn export(call: Call, Export { format, query, event }: Export) -> Result<HistoryFile> {
+async fn export(call: Call, Export { format, query, event, automatic }: Export) -> Result<HistoryFile> {
     let home = &call.inbox.0.user_home;
     let folder = Some(home.join("Downloads")).filter(|folder| folder.is_dir()).unwrap_or_else(|| home.clone());
     let unwritable = |error| Error::failed(format!("Cannot write to {}: {error}", folder.display()));
@@ -101,7 +104,7 @@ async fn export(call: Call, Export { format, query, event }: Export) -> Result<H
     loop {
         let page = list(
             call.clone(),
-            List { query: query.clone(), event, before, limit: Some(EXPORT_PAGE), whole: Some(true) },
+            List { query: query.clone(), event, automatic, before, limit: Some(EXPORT_PAGE), whole: Some(true) },
         )
         .await?;
         let Some(last) = page.last() else { break };
