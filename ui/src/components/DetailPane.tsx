@@ -23,12 +23,16 @@ export function DetailPane({ label, children }: { label: string; children: React
   const narrow = useSyncExternalStore(onWidthChange, () => narrowWindow().matches);
   const opened = pane.useValue() === "detail";
   useKeys(narrow ? { arrowleft: showList, arrowright: () => pane.set("detail") } : {});
+  // Whoever zooms in while working here stays here, with any dialog still open.
+  const stayOpen = () => narrow || pane.set("detail");
   if (narrow && !opened) return null;
   return (
     <section
       className={narrow ? "detail-pane alone" : "detail-pane"}
       aria-label={label}
+      onFocusCapture={stayOpen}
       onClickCapture={(event) => {
+        stayOpen();
         // The second half of a double click on a row would land on whatever took the row's place.
         if (narrow && event.detail > 1 && event.target instanceof Element && event.target.closest(".action-bar"))
           event.stopPropagation();

@@ -88,3 +88,12 @@ test.each([
   await click(screen.getByText("Clear all notices"));
   expect(screen.getByText(words)).toBeDefined();
 });
+
+test("a row shortens the home folder in a file's path, and never in a command", async () => {
+  await openWindow(
+    command("one", { subject_kind: "read", summary: "Read /home/user/notes.md" }),
+    command("two", { summary: "cat /home/user/notes.md" }),
+  );
+  expect(screen.getByRole("button", { name: /^Read ~\/notes\.md/ })).toBeDefined();
+  expect(screen.getByRole("button", { name: /^cat \/home\/user\/notes\.md/ })).toBeDefined();
+});

@@ -19,6 +19,7 @@ import { t } from "../i18n/t";
 import { isUnreachable } from "../linking/machines";
 import { Age } from "../text/Age";
 import { AgentText } from "../text/AgentText";
+import { useShortPath } from "../text/Path";
 import { subjectName } from "../text/words";
 import { twinCount } from "./Twins";
 
@@ -34,7 +35,19 @@ export const SUBJECT_ICONS: Record<SubjectKind, LucideIcon> = {
   action: FileText,
 };
 
+/** A verb, and then a path, which more words may follow. */
+function FileSummary({ text }: { text: string }) {
+  const [verb = "", ...words] = text.split(" ");
+  const rest = useShortPath()(words.join(" "));
+  return (
+    <>
+      <AgentText text={verb} line /> <AgentText className={words.length > 1 ? "" : "code"} text={rest} line />
+    </>
+  );
+}
+
 export function Summary({ text, kind }: { text: string; kind: SubjectKind | undefined }) {
+  if (kind === "edit" || kind === "read") return <FileSummary text={text} />;
   return <AgentText className={kind === "command" ? "code" : ""} text={text} line />;
 }
 
