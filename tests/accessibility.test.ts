@@ -1,40 +1,26 @@
 // Every screen and dialog of the real window: axe in both themes, markup as text, and room at any size.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { App, decisionOf, paths, until, type Window } from "./harness";
-import { AXE, MISFITS } from "./harness/page-checks";
+import { App, decisionOf, paths, type Window } from "./harness";
+import { AXE, INJECTED, MISFITS } from "./harness/page-checks";
+import { expectNone, loadAxe, widthIs } from "./harness/shots";
 import { test } from "./harness/test";
 import { tour } from "./harness/tour";
 
 const TOUR = { timeout: 900_000 };
-
-async function expectNone(window: Window, stop: string, script: string) {
-  expect.soft(await window.evaluate<string[]>(script), stop).toEqual([]);
-}
 
 async function fitsAt(window: Window, size: string, stop: string) {
   await window.screenshot(join(paths.output, size, `${stop}.png`));
   await expectNone(window, stop, MISFITS);
 }
 
-const widthIs = (window: Window, width: number) =>
-  until(
-    `a page ${width} wide`,
-    async () => Math.abs((await window.evaluate<number>("return innerWidth")) - width) <= 1,
-  );
-
 test("every screen passes axe in both themes, and an agent's markup stays text", TOUR, async ({ window, inbox }) => {
-  await window.evaluate(`${readFileSync(paths.axe, "utf8")}\n`);
+  await loadAxe(window);
   await tour(window, inbox, "en", async (stop) => {
     await fitsAt(window, "wide", stop);
     await expectNone(window, stop, AXE);
-    await expectNone(
-      window,
-      stop,
-      "return [...document.querySelectorAll('[data-injected], img, a')].map((one) => one.outerHTML)",
-    );
+    await expectNone(window, stop, INJECTED);
   });
 });
 
@@ -70,6 +56,19 @@ test("in a narrow window, no key answers a request that is out of sight", async 
   await window.click("button", "Deny");
 
   expect((await decisionOf(hook))?.behavior).toBe("deny");
+});
+
+test("zooming in while writing a note keeps the request and the note in view", async ({ window, session }) => {
+  const hook = session.askToRun("touch zoomed");
+  await window.click("button", "Deny with a note");
+  await window.fill("Note", "Not that file");
+
+  for (let step = 0; step < 5; step++) await window.press("Control+=");
+  await widthIs(window, 640);
+
+  await window.has("button", "Back to the list");
+  await window.activate("button", "Deny with a note");
+  expect((await decisionOf(hook))?.message).toContain("Not that file");
 });
 
 test("another language takes effect at once, and keeps the place and what was typed", async ({ window, session }) => {

@@ -4,7 +4,8 @@ import { expect } from "vitest";
 import type { Jump } from "../ui/src/api/generated";
 import { App, bash, Claude, decisionOf, FakeSession, Lan, RELAY, until } from "./harness";
 import { startKeyring } from "./harness/keyring";
-import { shoot } from "./harness/shots";
+import { MARKUP } from "./harness/page-checks";
+import { inspect, shoot } from "./harness/shots";
 import { test } from "./harness/test";
 
 for (const relayed of [false, true]) {
@@ -25,13 +26,18 @@ for (const relayed of [false, true]) {
     await window.press("Control+,");
     await window.within("navigation", "Settings").click("button", "Machines");
     await window.shows(relayed ? `It uses the relay ${RELAY} and no lookup service.` : "It uses no relay");
+    await window.click("button", "Show a code");
+    await window.has("dialog", "Answer this inbox from another machine");
+    if (!relayed) await inspect(window, "linking/show-a-code");
+    await window.press("Escape");
     await window.click("button", "Enter a code");
     await window.fill("Code", await server.linkCode());
+    if (!relayed) await inspect(window, "linking/enter-a-code");
     await window.press("Enter");
     await window.shows("Its requests come here");
     await window.shows("Connected now");
     await until("the path to settle", async () => (await laptop.run("machine.list", {}))[0]?.relayed === relayed);
-    await shoot(window, "linking/machines");
+    await inspect(window, "linking/machines");
     await laptop.isTold("Linked with the machine laptop");
     await laptop.run("notice.dismiss", {});
     expect(await server.notices()).toEqual([]);
@@ -92,7 +98,7 @@ test("an unreachable machine's request says so in the window, and friends are ma
   const [server, ana, bo, laptop] = [
     await lan.serving("build-1"),
     await lan.serving("Ana"),
-    await lan.serving("Bo"),
+    await lan.serving(`Bo ${MARKUP}`),
     await lan.add("Kim", sandbox),
   ];
   const window = await (await App.start(desktop)).window();
@@ -105,8 +111,9 @@ test("an unreachable machine's request says so in the window, and friends are ma
   await bo.cli("config", "set", "link.visible", "true");
   await window.click("button", "Look nearby");
   await window.shows("1 person is visible on this network.");
-  await shoot(window, "linking/you");
-  await window.click("button", /^Bo/);
+  await inspect(window, "linking/you");
+  await window.click("button", /^Bo <img/);
+  await inspect(window, "linking/nearby");
   await window.click("button", "Send a friend request");
   await bo.knows(laptop, "received");
 
@@ -115,7 +122,7 @@ test("an unreachable machine's request says so in the window, and friends are ma
   await window.shows("Ana wants to be your friend");
   await window.click("button", "Open Friends");
   await window.shows((await ana.run("link.status", {})).fingerprint ?? "none");
-  await shoot(window, "linking/friend-request");
+  await inspect(window, "linking/friend-request");
   await window.click("button", "Accept");
   await ana.knows(laptop, "friend");
   expect(await laptop.notices()).toEqual([]);
@@ -125,21 +132,21 @@ test("an unreachable machine's request says so in the window, and friends are ma
   await go(/^Sessions/);
   await window.click("button", "Share");
   await window.click("radio", /^Answer/);
-  await shoot(window, "linking/share");
+  await inspect(window, "linking/share");
   await window.within("dialog", "Share this session").click("button", "Share");
   await ana.isTold("Kim shared a session with you");
   const theirs = new FakeSession(ana);
-  await theirs.report("UserPromptSubmit", { prompt: "Rotate the staging keys" });
+  await theirs.report("UserPromptSubmit", { prompt: `Rotate the staging keys ${MARKUP}` });
   theirs.askToRun("rm -rf ~/old-keys");
   await ana.asked("old-keys");
   await ana.cli("share", theirs.id, "Kim", "--level", "answer");
   await window.click("button", /^Rotate the staging keys/);
   await window.shows("Only Ana can answer this.");
-  await shoot(window, "linking/shared-with-you");
+  await inspect(window, "linking/shared-with-you");
   await go(/^Friends/);
   await window.click("button", /^Ana/);
   await window.shows(/You share.*Tidy the changelog.*Shared with you.*Rotate the staging keys/s);
-  await shoot(window, "linking/friend");
+  await inspect(window, "linking/friend");
   await window.click("button", "Stop sharing");
   await ana.isTold("Kim no longer shares");
 

@@ -11,14 +11,16 @@ import {
   invite,
   paths,
   Phone,
+  Relay,
   Sandbox,
   servePhoneApp,
   tool,
   until,
 } from "./harness";
 import { startProxy } from "./harness/network";
-import { AXE, MISFITS } from "./harness/page-checks";
+import { AXE, INJECTED, MARKUP, MISFITS } from "./harness/page-checks";
 import { proposePlan, question } from "./harness/scenes";
+import { inspect } from "./harness/shots";
 import { test } from "./harness/test";
 import { freePort } from "./harness/webdriver";
 
@@ -41,7 +43,7 @@ async function serveBehindProxy(inbox: Inbox, name = "laptop.test", path = "") {
 async function look(phone: Phone, name: string) {
   await phone.screenshot(name);
   await phone.page.evaluate(`window.axe || (() => { ${readFileSync(paths.axe, "utf8")}\n })()`);
-  for (const check of [AXE, MISFITS, SMALL_TARGETS])
+  for (const check of [AXE, INJECTED, MISFITS, SMALL_TARGETS])
     expect.soft(await phone.page.evaluate(`(() => { ${check} })()`), name).toEqual([]);
 }
 
@@ -120,6 +122,31 @@ test("high risk takes a second tap, and a double tap is not one", async ({ inbox
   await allow.tap();
   await phone.page.getByRole("dialog").getByRole("button", { name: "Allow" }).tap();
   expect((await decisionOf(hook))?.behavior).toBe("allow");
+});
+
+test("a phone reads a request, a prompt and a room, and their markup stays text", async ({ inbox, session }) => {
+  await serveBehindProxy(inbox);
+  const relay = await Relay.start(inbox);
+  await inbox.run("prompt.create", { name: "review", body: `Review this ${MARKUP}` });
+  await inbox.cli("room", "create", "--relay", relay.url, "--topic", "Brochures", "--opening", `How much? ${MARKUP}`);
+  session.askToRun(`touch '${MARKUP}'`);
+  const phone = await Phone.pairedWith(inbox);
+  await phone.tap("button", /touch '<img/);
+  await look(phone, "markup");
+
+  for (const [screen, row, text] of [
+    ["Prompts", /^review/, "Review this"],
+    ["Rooms", /^Brochures/, "How much?"],
+  ] as const) {
+    await phone.tap("button", "Back to the list");
+    await phone.tap("button", "More");
+    await phone.tap("button", screen);
+    await phone.shows(row);
+    await look(phone, `${screen}-list`);
+    await phone.tap("button", row);
+    await phone.shows(`${text} ${MARKUP}`);
+    await look(phone, screen);
+  }
 });
 
 test("a phone cannot change a setting or a policy, and is cut off when revoked", async ({ inbox }) => {
@@ -285,7 +312,7 @@ test("the window pairs a phone by its QR code, and tells what happened while the
   await window.shows(
     /Still waiting.*touch waiting.*Decided elsewhere.*touch decided.*You, on Android Chrome.*Expired.*Deploy now/s,
   );
-  await window.screenshot(join(paths.output, "phone", "desk-away.png"));
+  await inspect(window, "phone/desk-away");
   await window.press("Escape");
 
   await window.click("button", "Revoke Android Chrome");

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import type { RoomRow } from "../ui/src/api/generated";
 import { anotherInbox, bash, type Claude, draftOf, type Inbox, Relay, Side, tool, until, type Window } from "./harness";
-import { shoot } from "./harness/shots";
+import { MARKUP } from "./harness/page-checks";
+import { inspect, shoot } from "./harness/shots";
 import { test } from "./harness/test";
 
 const LIMIT = "Never pay more than EUR 900 in all";
@@ -23,14 +24,14 @@ async function negotiate(inbox: Inbox, claude: Claude, window: Window, timeout_s
   await inbox.cli("connect", "claude-code", "--mcp", "--yes");
   claude.model.will(
     bash(
-      `sayso room create --wait --topic 'Brochure print run' --opening 'What would 500 cost?' --mandate '${LIMIT}' --label '${LABEL}'`.replace(
+      `sayso room create --wait --topic 'Brochure print run ${MARKUP}' --opening 'What would 500 cost?' --mandate '${LIMIT}' --label '${LABEL}'`.replace(
         "sayso",
         inbox.binary,
       ),
     ),
   );
   await claude.start("Get a price for the brochures");
-  await window.shows(/Make the room “Brochure print run”.*can read the room.*Never pay more/s);
+  await window.shows(/Make the room “Brochure print run <img.*”.*can read the room.*Never pay more/s);
   await window.click("button", "Approve");
   const invite = /http\S+\/i\/[\w-]+\/[\w-]+/.exec(await claude.model.received("public_message"))?.[0] ?? "";
   const { room_id } = JSON.parse(await other.cli("room", "join", "--invite", invite)) as { room_id: string };
@@ -44,7 +45,7 @@ async function negotiate(inbox: Inbox, claude: Claude, window: Window, timeout_s
   ];
   const question = { question_id: "q1", question_text: QUESTION, options, mandates: [LABEL], timeout_seconds };
   const brief = {
-    background: "They can only meet the date with a rush fee.",
+    background: `They can only meet the date with a rush fee. ${MARKUP}`,
     recommendation: "Accept: the date matters more.",
   };
   claude.model.will(
@@ -53,7 +54,7 @@ async function negotiate(inbox: Inbox, claude: Claude, window: Window, timeout_s
     act("post", { text: "Deal" }),
   );
   const guest = new Side(other, room_id, "guest");
-  await guest.run("post", "--text", "EUR 940 with a rush fee. $(touch pwned)");
+  await guest.run("post", "--text", `EUR 940 with a rush fee. $(touch pwned) ${MARKUP}`);
   expect(await claude.model.received("the other side has written")).not.toContain("rush fee");
   await claude.model.received("Your owner has not answered, so nothing was sent");
   await window.shows("Your turn");
@@ -63,7 +64,7 @@ async function negotiate(inbox: Inbox, claude: Claude, window: Window, timeout_s
       agreed_terms: TERMS,
       owner_constraints: [{ constraint: LABEL, source: "create", requires_owner_approval }],
       owner_approvals,
-      next_steps: [{ step: "Send the artwork", owner: "host" }],
+      next_steps: [{ step: `Send the artwork ${MARKUP}`, owner: "host" }],
       owner_summary: "They print 500 brochures for the EUR 940 that you approved.",
     });
   return { other, guest, act, agreement };
@@ -91,10 +92,10 @@ test("an offer over the mandate is approved in the window, and both owners get t
     .within("article", "Request")
     .evaluate<string>("return document.querySelector('article').innerText.split('Just before this')[0]");
   expect(card).not.toMatch(/q1|t_[0-9a-f]{8}|--|\{/);
-  await shoot(window, "rooms/question");
+  await inspect(window, "rooms/question");
   await window.within("navigation", "Screens").click("button", "Rooms");
-  await window.shows(/Waiting for you.*Never pay more.*What would 500 cost/s);
-  await shoot(window, "rooms/waiting");
+  await window.shows(/Waiting for you.*Never pay more.*What would 500 cost.*<img/s);
+  await inspect(window, "rooms/waiting");
 
   claude.model.will({ ...act("resume"), when: "your owner has answered" }, (input) =>
     act("close", { draft: agreement(approvalsIn(input)) }),
@@ -120,7 +121,7 @@ test("an offer over the mandate is approved in the window, and both owners get t
   await window.click("button", new RegExp(title));
   await window.click("button", "Open the room");
   await window.shows(/Agreement.*price.*EUR 940.*Next, for you.*Send the artwork.*You approved/s);
-  await shoot(window, "rooms/closed");
+  await inspect(window, "rooms/closed");
   expect(JSON.stringify(await guest.run("poll", "--after", "-1"))).not.toContain("900");
   expect(sandbox.projectHas("pwned")).toBe(false);
   expect(claude.model.inputs.join() + (await inbox.cli("list", "--state", "all", "--json"))).not.toMatch(
@@ -147,11 +148,11 @@ test("after a rejection, the agreement is refused however it is dressed", async 
     (await guest.run<RoomRow[]>("poll", "--wait", "5")).some(({ text }) => text.includes("no_agreement")),
   );
 
-  await guest.run("close", ...guest.draft({ agreed_terms: TERMS }));
+  await guest.run("close", ...guest.draft({ agreed_terms: [...TERMS, { ...TERMS[0], term: MARKUP, value: MARKUP }] }));
   await told(inbox, "The room is closed, but the two sides disagree");
   await window.within("navigation", "Screens").click("button", "Rooms");
   await window.shows(/closes disagree.*different outcomes.*You did not approve/s);
-  await shoot(window, "rooms/disagree");
+  await inspect(window, "rooms/disagree");
 });
 
 test("a timeout is no yes", async ({ inbox, claude, window }) => {
@@ -165,7 +166,7 @@ test("a timeout is no yes", async ({ inbox, claude, window }) => {
 
   await window.within("navigation", "Screens").click("button", "Rooms");
   await window.shows("Its time has run out, which is no approval.");
-  await shoot(window, "rooms/timed-out");
+  await inspect(window, "rooms/timed-out");
   await window.click("button", "Reject, and go on");
   await claude.model.received("your owner has answered");
 });

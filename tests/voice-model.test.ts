@@ -7,7 +7,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { App, paths, type Sandbox, until } from "./harness";
-import { shoot } from "./harness/shots";
+import { inspect, shoot } from "./harness/shots";
 import { noise, saveSound, synthesise, type TrialTurn, withNoise } from "./harness/speech";
 import { test } from "./harness/test";
 
@@ -71,7 +71,7 @@ test("the window offers the model at the first try, shows progress, and pauses",
   const window = await (await App.start(desktop)).window();
   await window.click("button", "Hold to talk");
   await window.shows("openai/whisper-base (293 MB) from huggingface.co");
-  await shoot(window, "voice-consent");
+  await inspect(window, "voice-consent");
   expect(hub.calls).toBe(0);
 
   await window.click("button", "Download");

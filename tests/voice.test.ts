@@ -6,7 +6,7 @@ import { expect } from "vitest";
 import { childrenOf } from "./bench/process";
 import { App, bash, decisionOf, type Desktop, Inbox, paths, tool, until } from "./harness";
 import { proposePlan, question } from "./harness/scenes";
-import { shoot } from "./harness/shots";
+import { inspect, shoot } from "./harness/shots";
 import { SoundServer, Talker } from "./harness/sound-server";
 import { test } from "./harness/test";
 
@@ -125,7 +125,7 @@ test("an answer stays with the request that was read out, and high risk needs th
   const window = await app.window();
   await window.shows("That has to be confirmed on the screen");
   await window.shows(/Heard\s+Yes/);
-  await shoot(window, "voice-high-risk");
+  await inspect(window, "voice-high-risk");
   expect(risky.running).toBe(true);
 });
 

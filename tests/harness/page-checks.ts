@@ -1,5 +1,11 @@
 // Bodies of functions that run in the page, and list what is wrong with it.
 
+/** If it ever becomes an element, `INJECTED` finds it. It has no slash, so it can name a folder. */
+export const MARKUP = "<img data-injected src=x>";
+
+export const INJECTED = `return [...document.querySelectorAll("[data-injected], img, a:not([href='licenses.txt'])")]
+  .map((one) => one.outerHTML)`;
+
 /** A theme changes only colours, so the dark one is checked for those alone. */
 export const AXE = `return (async () => {
   const found = [];

@@ -5,12 +5,10 @@ import { join } from "node:path";
 import { Cam } from "./cam";
 import { FakeSession } from "./fake-session";
 import type { Inbox } from "./inbox";
+import { MARKUP } from "./page-checks";
 import { paths } from "./paths";
 import { until } from "./wait";
 import type { Window } from "./window";
-
-/** If it ever becomes an element, `[data-injected]` finds it. It has no slash, so it can name a folder. */
-export const MARKUP = "<img data-injected src=x>";
 
 const marked = (text: string) => `${text} ${MARKUP}`;
 
