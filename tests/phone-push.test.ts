@@ -80,6 +80,32 @@ test("a push reaches the real service worker, and a press on its Allow answers",
   await until("the app to clear it", async () => (await phone.notifications()).length === 0);
 });
 
+test("pushes that come at once, while the app tidies up, all keep their buttons", async ({
+  inbox,
+  session,
+  sandbox,
+  dunst,
+}) => {
+  await inbox.serve();
+  const { origin } = new URL(await servePhoneApp(inbox));
+  const [phone, service] = [await Phone.pairedWith(inbox, { headed: true }), await PushService.start(sandbox)];
+  await phone.switchPushOn(service);
+  session.askToRun("touch first");
+  const { message } = await service.accepted("touch first");
+  const bodies = [...Array(15).keys()].map((index) => `touch ${index}.txt`);
+
+  await Promise.all(
+    bodies.map(async (body) => {
+      await phone.receive(origin, { ...message, tag: body, body });
+      await inbox.run("user.notify", { title: body });
+    }),
+  );
+
+  for (const body of bodies) await dunst.shows(body);
+  // A banner that the browser has forgotten stays on the screen, and its buttons do nothing.
+  expect((await phone.notifications()).map(({ body }) => body).sort()).toEqual(bodies.sort());
+});
+
 test("a button pressed without a network, or for another inbox, answers nothing, then or later", async ({
   inbox,
   session,

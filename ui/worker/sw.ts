@@ -1,7 +1,7 @@
 // The phone app's service worker. It holds no credential: a press is passed to the app, which answers.
 
 import type { PushMessage } from "../src/api/generated";
-import type { Shown } from "../src/phone/shown";
+import type { Shown, Waiting } from "../src/phone/shown";
 
 declare const self: ServiceWorkerGlobalScope;
 
@@ -12,6 +12,15 @@ const TIME_TO_LOAD_MS = 3000;
 
 const isTheApp = (url: string) => url.split(/[?#]/)[0] === registration.scope;
 const shownIn = ({ data }: Notification) => data as Shown;
+
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** Chromium forgets a notification that appears while they are being listed, and its buttons then do nothing. */
+function inTurn(job: () => Promise<void>): Promise<void> {
+  const turn = lastTurn.then(job);
+  lastTurn = turn.catch(() => undefined);
+  return turn;
+}
 
 async function show(message: PushMessage) {
   const { tag, title, body, buttons, is_settled } = message;
@@ -36,6 +45,15 @@ async function show(message: PushMessage) {
   for (const one of outdated) if (one.tag !== tag || !isLast) one.close();
 }
 
+/** Takes down what no longer waits. One that came after the inbox was read may be about something newer. */
+async function tidy({ openIds, readAt }: Waiting) {
+  for (const notification of await registration.getNotifications()) {
+    const { request_id, is_settled, shownAt } = shownIn(notification);
+    const isOver = is_settled || (request_id ? !openIds.includes(request_id) : openIds.length === 0);
+    if (isOver && shownAt < readAt) notification.close();
+  }
+}
+
 async function press(notification: Notification, action: string) {
   notification.close();
   const { buttons, link } = shownIn(notification);
@@ -57,7 +75,8 @@ async function load(request: Request): Promise<Response> {
 
 self.addEventListener("install", (event) => event.waitUntil(self.skipWaiting()));
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
-self.addEventListener("push", (event) => event.waitUntil(show(event.data?.json() as PushMessage)));
+self.addEventListener("push", (event) => event.waitUntil(inTurn(() => show(event.data?.json() as PushMessage))));
+self.addEventListener("message", (event) => event.waitUntil(inTurn(() => tidy(event.data as Waiting))));
 self.addEventListener("notificationclick", (event) => event.waitUntil(press(event.notification, event.action)));
 self.addEventListener("fetch", (event) => {
   const { url, mode } = event.request;

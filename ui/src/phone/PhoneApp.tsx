@@ -59,8 +59,8 @@ function Threshold() {
 function Housekeeping() {
   const { data, dataUpdatedAt } = useRead("inbox.get", {});
   useEffect(() => {
-    const ids = data?.requests.map(({ id }) => id);
-    if (ids) tidyNotifications(ids, dataUpdatedAt).catch(console.warn);
+    const openIds = data?.requests.map(({ id }) => id);
+    if (openIds) tidyNotifications({ openIds, readAt: dataUpdatedAt }).catch(console.warn);
   }, [data, dataUpdatedAt]);
 
   // The phone's own Back leads from an item to its list.

@@ -4,7 +4,7 @@ import { call, toCallError } from "../api/client";
 import { createStore } from "../app/store";
 import { t } from "../i18n/t";
 import { storageKey } from "./pairing";
-import type { Shown } from "./shown";
+import type { Waiting } from "./shown";
 
 const WANTED = storageKey("push");
 
@@ -63,12 +63,7 @@ export async function forgetPush() {
   await (await registration.pushManager.getSubscription())?.unsubscribe();
 }
 
-/** Takes down what no longer waits. One that came after the inbox was read may be about something newer. */
-export async function tidyNotifications(openIds: string[], readAt: number) {
-  if (!canPush()) return;
-  for (const notification of await (await navigator.serviceWorker.ready).getNotifications()) {
-    const { request_id, is_settled, shownAt } = notification.data as Shown;
-    const isOver = is_settled || (request_id ? !openIds.includes(request_id) : openIds.length === 0);
-    if (isOver && shownAt < readAt) notification.close();
-  }
+/** The service worker does it, between the pushes that it shows. */
+export async function tidyNotifications(waiting: Waiting) {
+  if (canPush()) (await navigator.serviceWorker.ready).active?.postMessage(waiting);
 }
