@@ -18,19 +18,19 @@ async function subscribedDevice(inbox: Inbox) {
   return { server, url, device, service };
 }
 
+async function subscribedPhone(inbox: Inbox) {
+  await inbox.serve();
+  const { origin } = new URL(await servePhoneApp(inbox));
+  const [phone, service] = [await Phone.pairedWith(inbox, { headed: true }), await PushService.start(inbox.sandbox)];
+  await phone.switchPushOn(service);
+  return { origin, phone, service };
+}
+
 const labels = ({ message }: { message: { buttons: { label: string }[] } }) =>
   message.buttons.map(({ label }) => label);
 
-test("a push reaches the real service worker, and a press on its Allow answers", async ({
-  inbox,
-  session,
-  sandbox,
-  dunst,
-}) => {
-  await inbox.serve();
-  const { origin } = new URL(await servePhoneApp(inbox));
-  const [phone, service] = [await Phone.pairedWith(inbox, { headed: true }), await PushService.start(sandbox)];
-  await phone.switchPushOn(service);
+test("a push reaches the real service worker, and a press on its Allow answers", async ({ inbox, session, dunst }) => {
+  const { origin, phone, service } = await subscribedPhone(inbox);
   const notify = async (wanted: string) => {
     await phone.receive(origin, (await service.accepted(wanted)).message);
     return dunst.shows(wanted);
@@ -80,16 +80,8 @@ test("a push reaches the real service worker, and a press on its Allow answers",
   await until("the app to clear it", async () => (await phone.notifications()).length === 0);
 });
 
-test("pushes that come at once, while the app tidies up, all keep their buttons", async ({
-  inbox,
-  session,
-  sandbox,
-  dunst,
-}) => {
-  await inbox.serve();
-  const { origin } = new URL(await servePhoneApp(inbox));
-  const [phone, service] = [await Phone.pairedWith(inbox, { headed: true }), await PushService.start(sandbox)];
-  await phone.switchPushOn(service);
+test("pushes that come at once, while the app tidies up, all keep their buttons", async ({ inbox, session, dunst }) => {
+  const { origin, phone, service } = await subscribedPhone(inbox);
   session.askToRun("touch first");
   const { message } = await service.accepted("touch first");
   const bodies = [...Array(15).keys()].map((index) => `touch ${index}.txt`);
