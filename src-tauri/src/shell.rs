@@ -72,7 +72,7 @@ pub fn run(context: Context, instance: Instance, opening: Opening) -> tauri::Res
         }
         RunEvent::WindowEvent { event: WindowEvent::Focused(_), .. } => Talk::focus_moved(app),
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        RunEvent::WindowEvent { event: WindowEvent::Destroyed, .. } => drop(spawn(window::return_memory())),
+        RunEvent::WindowEvent { event: WindowEvent::Destroyed, .. } => drop(spawn(sayso_host::return_memory())),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::open(app),
         #[cfg(target_os = "macos")]

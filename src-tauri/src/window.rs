@@ -48,18 +48,6 @@ pub fn take_leave(app: &AppHandle) {
     }
 }
 
-/// glibc keeps what a closed window has freed, for as long as the app sits in the tray.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub async fn return_memory() {
-    // WebKit lets go of the page only after the window is gone.
-    tokio::time::sleep(std::time::Duration::from_secs(2)).await;
-    // SAFETY: it takes no pointer, and locks each arena as malloc does.
-    #[allow(unsafe_code)]
-    unsafe {
-        libc::malloc_trim(0)
-    };
-}
-
 pub fn has_focus(app: &AppHandle) -> bool {
     current(app).is_some_and(|window| window.is_focused().unwrap_or(false))
 }

@@ -12,6 +12,8 @@ const STAGES = 4;
 const SESSIONS_PER_STAGE = Math.ceil(EVENTS / STAGES / EVENTS_PER_SESSION);
 /** The runtime ends a spare thread ten seconds after its last job. */
 const SETTLING_MS = 12_000;
+/** The core gives freed memory back two seconds after a change. */
+const RESTING_MS = 3_000;
 
 /** The memory of `sayso serve` along 100,000 events, and its use of the processor in the minute after. */
 export async function idleServer(sandbox: Sandbox, letOthersRun: () => void): Promise<Figure[]> {
@@ -24,7 +26,8 @@ export async function idleServer(sandbox: Sandbox, letOthersRun: () => void): Pr
   const sizes: number[] = [];
   for (let stage = 0; stage < STAGES; stage++) {
     await workThrough(sandbox, core, { from: stage * SESSIONS_PER_STAGE, to: (stage + 1) * SESSIONS_PER_STAGE });
-    sizes.push(memoryOf(pid));
+    await pause(RESTING_MS);
+    sizes.push(memoryOf(pid, "Pss_Anon"));
   }
   const days = (await core.call("history.stats", { days: 2 })).result;
   const stored = days.reduce((total, day) => total + day.automatic + day.asked, 0);
@@ -43,7 +46,7 @@ export async function idleServer(sandbox: Sandbox, letOthersRun: () => void): Pr
   ensure((await waiting.reply())?.includes('"deny"'), "After its idle minute, the core did not pass an answer on");
 
   const growth = (sizes.at(-1) ?? NaN) - (sizes[0] ?? NaN);
-  const course = `${sizes.map((one) => one.toFixed(1)).join(", ")} MiB, after each 25,000`;
+  const course = `${sizes.map((one) => one.toFixed(1)).join(", ")} MiB of heap and stacks, after each 25,000`;
   return [
     { name: "`sayso serve` after 100,000 events", value: size, unit: "MiB", target: 25, detail: "PSS" },
     { name: "Its growth over the last 75,000", value: growth, unit: "MiB", target: 1, detail: course },

@@ -20,7 +20,7 @@ export function childrenOf(pid: number): number[] {
 }
 
 /** Of the process and all that it has started, in MiB. PSS shrinks as more processes run the same program. */
-export function memoryOf(pid: number, measure: "Pss" | "Rss" = "Pss"): number {
+export function memoryOf(pid: number, measure: "Pss" | "Pss_Anon" | "Rss" = "Pss"): number {
   if (fieldsOfStat(pid)[0] === "Z") return 0;
   const own = Number(new RegExp(`^${measure}:\\s+(\\d+) kB`, "m").exec(read(pid, "smaps_rollup"))?.[1]) / 1024;
   return own + sum(childrenOf(pid).map((child) => memoryOf(child, measure)));

@@ -6,6 +6,8 @@ mod checks;
 mod desk;
 mod launcher;
 mod logging;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 mod ownership;
 mod purge;
 mod server;
@@ -22,6 +24,8 @@ use desk::Desk;
 pub use desk::{NotificationTester, autostart, cli_link};
 pub use launcher::Launcher;
 pub use logging::start_logging;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub use memory::return_memory;
 pub use ownership::{app_has_gone, app_is_open, core_is_running};
 pub use purge::delete_data;
 use sayso_agents::HookCommand;
@@ -103,6 +107,8 @@ impl Host {
         upkeep.spawn(sayso_phone::Service::start(phone, inbox.clone(), store).await.run());
         upkeep.spawn(upkeep::hooks::follow(inbox.clone(), options.clone()));
         upkeep.spawn(upkeep::updates::follow(inbox.clone()));
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        upkeep.spawn(memory::return_after_changes(inbox.clone()));
         Ok(Self { inbox, server, linking, desk, voice, upkeep, stop_serving, app_wants_it, _ownership: ownership })
     }
 
